@@ -1,0 +1,99 @@
+// Each step does nothing when its inputs are unchanged, so every entry point can call all that it needs.
+import { spawnSync } from "node:child_process";
+import { createHash } from "node:crypto";
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+export const root = dirname(dirname(fileURLToPath(import.meta.url)));
+
+function filesUnder(path) {
+  const full = join(root, path);
+  if (!existsSync(full)) return [];
+  if (statSync(full).isFile()) return [path];
+  return readdirSync(full)
+    .sort()
+    .flatMap((name) => filesUnder(`${path}/${name}`));
+}
+
+async function step({ stamp, inputs, announce }, work) {
+  const hash = createHash("sha256");
+  for (const file of inputs.flatMap(filesUnder)) hash.update(file).update(readFileSync(join(root, file)));
+  const [digest, stampFile] = [hash.digest("hex"), join(root, stamp)];
+  if (existsSync(stampFile) && readFileSync(stampFile, "utf8") === digest) return;
+  if (announce) console.error(announce);
+  await work();
+  mkdirSync(dirname(stampFile), { recursive: true });
+  writeFileSync(stampFile, digest);
+}
+
+/** Output goes to stderr, which keeps stdout clean for commands that print JSON. */
+function run(command, args, env = {}) {
+  const { status, error } = spawnSync(command, args, {
+    cwd: root,
+    stdio: ["ignore", 2, 2],
+    env: { ...process.env, ...env },
+    shell: process.platform === "win32" && command === "npm",
+  });
+  if (status !== 0) throw new Error(`${basename(command)} ${args.join(" ")} failed`, { cause: error });
+}
+
+export function install() {
+  return step({ stamp: "node_modules/.regreen-stamp", inputs: ["package-lock.json"] }, () => {
+    console.error("Installing dependencies…");
+    run("npm", ["install", "--no-save", "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund"]);
+  });
+}
+
+function generateClient() {
+  if (!existsSync(join(root, "prisma/schema"))) return undefined;
+  return step({ stamp: "server/platform/generated/.stamp", inputs: ["prisma/schema", "package-lock.json"] }, () =>
+    // `generate` never runs the native schema engine, but tries to download it unless one is named.
+    run(process.execPath, ["node_modules/prisma/build/index.js", "generate", "--schema", "prisma/schema"], {
+      PRISMA_SCHEMA_ENGINE_BINARY: process.execPath,
+      CHECKPOINT_DISABLE: "1",
+    }),
+  );
+}
+
+/** Bundles the command line, each `*.worker.ts` into dist/workers and each `*.hook.ts` into dist/hooks. */
+export async function buildServer() {
+  await install();
+  await generateClient();
+  const inputs = ["server", "lib", "package-lock.json", "scripts/build-steps.mjs"];
+  await step({ stamp: "dist/.stamp", inputs }, async () => {
+    const { build } = await import("esbuild");
+    const sources = filesUnder("server");
+    const entries = (suffix, folder) =>
+      sources
+        .filter((file) => file.endsWith(suffix))
+        .map((file) => ({ in: file, out: `${folder}/${basename(file, suffix)}` }));
+    const common = { absWorkingDir: root, bundle: true, platform: "node", target: "node20", outdir: "dist" };
+    rmSync(join(root, "dist"), { recursive: true, force: true });
+    await build({
+      ...common,
+      entryPoints: [{ in: "server/cli/main.ts", out: "cli" }, ...entries(".worker.ts", "workers")],
+      format: "esm",
+      splitting: true,
+      packages: "external",
+      outExtension: { ".js": ".mjs" },
+    });
+    await build({
+      ...common,
+      entryPoints: entries(".hook.ts", "hooks"),
+      format: "cjs",
+      outExtension: { ".js": ".cjs" },
+    });
+  });
+}
+
+export async function buildWeb() {
+  await install();
+  const inputs = ["app", "components", "lib", "public", "next.config.mjs", "postcss.config.mjs", "package-lock.json"];
+  await step({ stamp: ".next/regreen-stamp", inputs, announce: "Building the dashboard…" }, () =>
+    run(process.execPath, ["node_modules/next/dist/bin/next", "build"], {
+      NEXT_TELEMETRY_DISABLED: "1",
+      NODE_ENV: "production",
+    }),
+  );
+}
