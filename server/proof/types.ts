@@ -1,0 +1,136 @@
+import type { Cause } from "@/lib/contracts/attempt";
+import type { RepairSettings } from "@/lib/contracts/project-settings";
+import type { ProofProgress, ProofResult, ProofTiming, RunMode, Tally } from "@/lib/contracts/proof";
+
+export type Framework = RepairSettings["framework"];
+
+/** A test as a CI report names it. */
+export interface TestTarget {
+  id?: string;
+  /** A path from the repository, the working directory or Playwright's testDir; or a JUnit class or suite name. */
+  file: string;
+  /** The last title or the whole path. `titlePath` wins when both are given. */
+  title: string;
+  titlePath?: readonly string[];
+  variant?: string;
+  /** When known, only a failure with this signature reproduces the test. */
+  signature?: string;
+}
+
+/** Everything else is readable and not writable. A writable folder may lie inside a hidden one. */
+export interface Confinement {
+  hidden: readonly string[];
+  writable: readonly string[];
+}
+
+/** How a project's tests are set up and run. */
+export interface ProjectOptions {
+  framework: Framework;
+  /** For `command`: a template with {file}, {title} and {report}. */
+  command?: string;
+  setupCommand?: string;
+  /** The project's folder inside the repository. */
+  workingDirectory?: string;
+  /** The whole environment of project code. Default: `childEnv()`. */
+  env?: Record<string, string>;
+  /** Applied where the system has a sandbox. The proof adds its own checkout to `writable`. */
+  confinement?: Confinement;
+  signal?: AbortSignal;
+}
+
+export interface ProofOptions extends ProjectOptions {
+  /** A local repository that holds `base`. It is only read. */
+  repository: string;
+  base: string;
+  tests: readonly TestTarget[];
+  /** An existing folder to make checkouts in. Default: the system's temporary folder. */
+  scratch?: string;
+  /** With no set-up command, use the packages installed in `repository`'s work tree. */
+  borrowPackages?: boolean;
+  /** Record Playwright traces while reproducing. */
+  keepTraces?: boolean;
+  /** For the reproduction together with any one round. Defaults: 600 runs of a test, 60 minutes. */
+  maxRuns?: number;
+  maxMinutes?: number;
+  onProgress?: (progress: ProofProgress) => void;
+}
+
+/** One run on the base, kept until the proof is closed. */
+export interface RunSample {
+  outcome: "passed" | "failed";
+  mode: RunMode;
+  duration: number;
+  /** Not masked. */
+  error?: string;
+  stack?: string;
+  signature?: string;
+  /** Absolute paths. A Playwright trace is named `trace`. */
+  attachments: { name: string; path: string }[];
+}
+
+export interface TestReproduction {
+  id: string;
+  name: string;
+  /** From the repository's root; null if the file was not found. */
+  path: string | null;
+  status: "REPRODUCED" | "NOT_REPRODUCED" | "INCONCLUSIVE";
+  reason: string;
+  mode: RunMode | null;
+  before: Tally;
+  requiredRuns: number;
+  /** Up to three failing runs, and a passing one where there was one. */
+  samples: RunSample[];
+}
+
+export interface Reproduction {
+  /** `REPRODUCED` if any test was. */
+  status: TestReproduction["status"];
+  reason: string;
+  tests: TestReproduction[];
+  timing: ProofTiming;
+}
+
+export interface Round {
+  head: string;
+  /** A local repository that holds both `head` and the base. Default: the proof's own. */
+  repository?: string;
+  /** With `code`, a change to test code is rejected. */
+  cause?: Cause;
+}
+
+/** Both steps answer `INCONCLUSIVE` when the project cannot be run, and reject with the signal's reason on abort. */
+export interface Proof {
+  /** Sets up the base and runs the tests there. Later calls give the same answer. */
+  reproduce(): Promise<Reproduction>;
+  /** Guards, reruns and checks neighbours. Its `timing` leaves out the reproduction's. */
+  prove(round: Round): Promise<ProofResult>;
+  /** Removes the checkouts and the samples' files. */
+  close(): Promise<void>;
+}
+
+export interface ProjectRun {
+  /** Text runs in the shell; a list is a program and its arguments. */
+  command: string | readonly [string, ...string[]];
+  cwd: string;
+  /** The whole environment. Default: `childEnv()`. */
+  env?: Record<string, string>;
+  timeoutMs: number;
+  confinement?: Confinement;
+  signal?: AbortSignal;
+}
+
+export interface ProjectRunResult {
+  /** Null if it was ended by a signal or never started. */
+  exitCode: number | null;
+  timedOut: boolean;
+  /** The last 16 KB of stdout and stderr. Not masked. */
+  output: string;
+  durationMs: number;
+}
+
+export type SandboxStatus = { available: true } | { available: false; reason: string };
+
+export interface SetupCheck {
+  ok: boolean;
+  steps: { name: "setup" | "framework"; ok: boolean; message: string; output: string; durationMs: number }[];
+}
