@@ -1,0 +1,249 @@
+import { z } from "zod";
+import { cause, endStatus, testOutcome } from "./attempt";
+import { notificationPayload } from "./notification";
+import { repairSettings } from "./project-settings";
+import { outcome } from "./results";
+
+export const LEASE_SECONDS = 120;
+/** How long the server may hold a call that has no news. */
+export const HOLD_SECONDS = { claim: 10, poll: 5 } as const;
+export const MAX_TURN_CHARS = 64_000;
+export const MAX_EVENTS_PER_CALL = 100;
+
+const id = z.string().min(1).max(200);
+const count = z.number().int().nonnegative();
+const amount = z.number().nonnegative();
+
+/** `id` is the session's or the check's. Every call with a lease that lapsed or was replaced answers CONFLICT. */
+export const lease = z.object({ id, leaseId: id });
+export type Lease = z.infer<typeof lease>;
+
+/** `reason` says why there is none, and what to do. */
+export const sandboxState = z.object({ sandboxed: z.boolean(), reason: z.string().nullable() });
+export type SandboxState = z.infer<typeof sandboxState>;
+
+export const runnerInfo = z.object({
+  /** Stays the same across restarts with the same work directory, where Claude's own sessions are kept. */
+  id,
+  host: z.string().max(300),
+  capabilities: z.object({
+    modelKey: z.boolean(),
+    sandbox: sandboxState,
+    tmux: z.boolean(),
+    browser: z.boolean(),
+    git: z.boolean(),
+  }),
+});
+export type RunnerInfo = z.infer<typeof runnerInfo>;
+
+/**
+ * One entry of a transcript. `prompt` is what Regreen told the model. A tool call's `text` is its input as JSON, and
+ * `toolUseId` pairs it with its result. The server stores a chat message's own turn; a runner never sends it back.
+ */
+export const turn = z.object({
+  actor: z.enum(["user", "agent", "system"]),
+  kind: z.enum(["text", "prompt", "tool_call", "tool_result"]),
+  text: z.string().max(MAX_TURN_CHARS),
+  tool: z.string().nullish(),
+  toolUseId: z.string().nullish(),
+  isError: z.boolean().nullish(),
+});
+export type Turn = z.infer<typeof turn>;
+
+const runs = z.object({ runs: count, failed: count });
+const proofResult = z.looseObject({
+  status: z.enum(["PASSED", "FAILED", "REJECTED", "NOT_REPRODUCED", "INCONCLUSIVE"]),
+  successRate: z.number(),
+  averageDuration: z.number(),
+  allPassed: z.boolean(),
+  before: runs,
+  after: runs,
+  findings: z.array(z.looseObject({ rule: z.string(), severity: z.string(), message: z.string() })),
+});
+const proofProgress = z.looseObject({});
+
+export const confidence = z.enum(["low", "medium", "high"]);
+
+export const signatureResult = z.object({
+  signature: z.string(),
+  outcome: testOutcome,
+  /** Why it ended so, in a sentence or two. */
+  reason: z.string(),
+  cause: cause.nullable(),
+  confidence: confidence.nullable(),
+  rootCause: z.string().nullable(),
+  evidence: z.array(z.string()),
+  /** What the fix does, or what a person should try. */
+  description: z.string().nullable(),
+  /** The last change tried, masked for display. It was kept only if `commit` is set. */
+  diff: z.string().nullable(),
+  commit: z.string().nullable(),
+  proof: proofResult.nullable(),
+  rounds: count,
+  /** Every failure of this signature. Those that the proof did not cover are `not_attempted`. */
+  tests: z.array(z.object({ failureId: id, outcome: testOutcome })),
+});
+export type SignatureResult = z.infer<typeof signatureResult>;
+
+export const pushedFix = z.object({
+  branch: z.string(),
+  baseCommit: z.string(),
+  headCommit: z.string(),
+  /** All commits, for `git am`. */
+  patch: z.string(),
+});
+export type PushedFix = z.infer<typeof pushedFix>;
+
+export const failureHistory = z.object({
+  classReason: z.string(),
+  lastPassingCommit: z.string().nullable(),
+  firstFailingCommit: z.string().nullable(),
+  /** Newest first. */
+  recent: z.array(outcome),
+});
+export type FailureHistory = z.infer<typeof failureHistory>;
+
+/** What an unsuccessful attempt did about one of this notification's signatures. */
+export const earlierAttempt = z.object({
+  signature: z.string(),
+  /** Such as "escalated" or "pull request closed unmerged". */
+  ending: z.string(),
+  reason: z.string().nullish(),
+  description: z.string().nullish(),
+  diff: z.string().nullish(),
+});
+export type EarlierAttempt = z.infer<typeof earlierAttempt>;
+
+/** `continued`: it had ended, and `poll` has the new message. `taken-over`: a runner lost it or gave it back. */
+export const storedSession = z.object({
+  reason: z.enum(["continued", "taken-over"]),
+  /** Oldest first. The latest 200 are enough. */
+  turns: z.array(turn),
+  signatures: z.array(signatureResult),
+  pushed: pushedFix.nullable(),
+  costUsd: amount,
+});
+export type StoredSession = z.infer<typeof storedSession>;
+
+export const resolvedSettings = repairSettings.extend({ mode: repairSettings.shape.mode.exclude(["auto"]) });
+export type ResolvedSettings = z.infer<typeof resolvedSettings>;
+
+const workBase = { lease, settings: resolvedSettings, maskPatterns: z.array(z.string()) };
+
+export const repairWork = z.object({
+  kind: z.literal("repair"),
+  ...workBase,
+  attemptId: id,
+  attemptUrl: z.string(),
+  notification: notificationPayload,
+  manual: z.boolean(),
+  budgetLeftUsd: z.number(),
+  /** By failure id. A failure that this server never stored has none. */
+  histories: z.record(z.string(), failureHistory),
+  earlierAttempts: z.array(earlierAttempt),
+  /** Null the first time a session is claimed. */
+  stored: storedSession.nullable(),
+});
+export type RepairWork = z.infer<typeof repairWork>;
+
+export const checkWork = z.object({ kind: z.literal("check"), ...workBase, project: z.string() });
+export type CheckWork = z.infer<typeof checkWork>;
+
+export const work = z.discriminatedUnion("kind", [repairWork, checkWork]);
+export type Work = z.infer<typeof work>;
+
+export const checkStep = z.object({
+  step: z.enum(["clone", "setup", "framework", "push", "key", "sandbox"]),
+  /** A warning does not stop repairs. A step is skipped when one it needs has failed. */
+  status: z.enum(["ok", "warning", "failed", "skipped"]),
+  /** What was found or, unless ok, what is wrong and what to do. */
+  message: z.string(),
+});
+export type CheckStep = z.infer<typeof checkStep>;
+
+export const runnerEvent = z.discriminatedUnion("type", [
+  z.object({ type: z.literal("turn"), turn }),
+  z.object({ type: z.literal("stage"), stage: z.enum(["investigating", "verifying"]) }),
+  /** Replaces the previous progress. Round 0 is the reproduction. */
+  z.object({ type: z.literal("proof"), signature: z.string(), round: count, progress: proofProgress }),
+  /** The session's total so far, `stored.costUsd` included. */
+  z.object({ type: z.literal("cost"), costUsd: amount }),
+  z.object({ type: z.literal("model"), model: z.string() }),
+  z.object({ type: z.literal("sandbox"), sandbox: sandboxState }),
+  z.object({
+    type: z.literal("command"),
+    commandId: id,
+    status: z.enum(["PROCESSING", "COMPLETE", "FAILED"]),
+    error: z.string().nullish(),
+  }),
+  /** Replaces an earlier result of the same signature. Nothing is pushed until `finish`. */
+  z.object({ type: z.literal("signature"), result: signatureResult }),
+]);
+export type RunnerEvent = z.infer<typeof runnerEvent>;
+
+export const chatMessage = z.object({ id, text: z.string() });
+export type ChatMessage = z.infer<typeof chatMessage>;
+
+export const repairResult = z.object({
+  status: endStatus,
+  /** What is wrong and what to do. Set when the status is `failed`. */
+  error: z.string().nullable(),
+  /** Every signature of the notification, in order. */
+  signatures: z.array(signatureResult),
+  /** Set when the status is `fixed` or `partial`. */
+  pushed: pushedFix.nullable(),
+  /** The session's total, `stored.costUsd` included. */
+  costUsd: amount,
+  /** Of this lease only. `testsMs` includes the set-up command; the rest of the total is Regreen's own share. */
+  time: z.object({ modelMs: amount, testsMs: amount, totalMs: amount }),
+});
+export type RepairResult = z.infer<typeof repairResult>;
+
+export const observeQuery = z.object({
+  what: z.enum(["timeline", "network_bodies", "logs", "page"]),
+  limit: z.number().int().positive().optional(),
+  url: z.string().optional(),
+});
+
+/** The name that the tests' stand-in for the model answers with. Pages label such a run as scripted. */
+export const SCRIPTED_MODEL = "scripted-model";
+
+const nothing = z.unknown();
+
+/** The tRPC mutations `runner.*`. A runner repeats a call whose answer was lost, so each is safe to receive twice. */
+export const runnerCalls = {
+  claim: {
+    input: z.object({ runner: runnerInfo, projects: z.array(z.string()).optional(), wait: z.boolean() }),
+    output: work.nullable(),
+  },
+  /**
+   * Renews a lease of either kind. Gives the messages that are neither COMPLETE nor FAILED nor among `known`, oldest
+   * first. With `wait`, the server holds the call until there is one, or a cancellation.
+   */
+  poll: {
+    input: z.object({ lease, known: z.array(id), wait: z.boolean() }),
+    output: z.object({ cancelled: z.boolean(), messages: z.array(chatMessage) }),
+  },
+  /** `seq` counts from 1 within a lease. The server ignores those it already has. */
+  emit: {
+    input: z.object({
+      lease,
+      events: z.array(z.object({ seq: z.number().int().positive(), event: runnerEvent })).max(MAX_EVENTS_PER_CALL),
+    }),
+    output: nothing,
+  },
+  /** CI's stored evidence of one of the session's failures, as text for a model. Null when it has none. */
+  observe: {
+    input: observeQuery.extend({ lease, failureId: id }),
+    output: z.string().nullable(),
+  },
+  /** A message that is still COMMANDED came too late for this lease: the server continues the session with it. */
+  finish: { input: z.object({ lease, result: repairResult }), output: nothing },
+  finishCheck: { input: z.object({ lease, steps: z.array(checkStep) }), output: nothing },
+  /** Gives unfinished work back at once, for another runner to take over. */
+  release: { input: z.object({ lease, reason: z.string() }), output: nothing },
+} as const;
+
+export type RunnerCall = keyof typeof runnerCalls;
+export type RunnerInput<Call extends RunnerCall> = z.infer<(typeof runnerCalls)[Call]["input"]>;
+export type RunnerOutput<Call extends RunnerCall> = z.infer<(typeof runnerCalls)[Call]["output"]>;
