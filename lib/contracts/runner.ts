@@ -2,6 +2,7 @@ import { z } from "zod";
 import { cause, endStatus, testOutcome } from "./attempt";
 import { notificationPayload } from "./notification";
 import { repairSettings } from "./project-settings";
+import { proofProgress, proofResult } from "./proof";
 import { outcome } from "./results";
 
 export const LEASE_SECONDS = 120;
@@ -49,18 +50,6 @@ export const turn = z.object({
   isError: z.boolean().nullish(),
 });
 export type Turn = z.infer<typeof turn>;
-
-const runs = z.object({ runs: count, failed: count });
-const proofResult = z.looseObject({
-  status: z.enum(["PASSED", "FAILED", "REJECTED", "NOT_REPRODUCED", "INCONCLUSIVE"]),
-  successRate: z.number(),
-  averageDuration: z.number(),
-  allPassed: z.boolean(),
-  before: runs,
-  after: runs,
-  findings: z.array(z.looseObject({ rule: z.string(), severity: z.string(), message: z.string() })),
-});
-const proofProgress = z.looseObject({});
 
 export const confidence = z.enum(["low", "medium", "high"]);
 

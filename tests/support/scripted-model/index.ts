@@ -1,0 +1,3 @@
+export type { Conversation, ToolResult } from "./conversation";
+export * from "./server";
+export * from "./steps";
