@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { cause, endStatus, testOutcome } from "./attempt";
+import { observeInput } from "./evidence";
 import { notificationPayload } from "./notification";
 import { repairSettings } from "./project-settings";
 import { proofProgress, proofResult } from "./proof";
@@ -188,12 +189,6 @@ export const repairResult = z.object({
 });
 export type RepairResult = z.infer<typeof repairResult>;
 
-export const observeQuery = z.object({
-  what: z.enum(["timeline", "network_bodies", "logs", "page"]),
-  limit: z.number().int().positive().optional(),
-  url: z.string().optional(),
-});
-
 /** The name that the tests' stand-in for the model answers with. Pages label such a run as scripted. */
 export const SCRIPTED_MODEL = "scripted-model";
 
@@ -221,9 +216,9 @@ export const runnerCalls = {
     }),
     output: nothing,
   },
-  /** CI's stored evidence of one of the session's failures, as text for a model. Null when it has none. */
+  /** CI's stored evidence of one of the session's failures, as the JSON of an `Observation`. Null when it has none. */
   observe: {
-    input: observeQuery.extend({ lease, failureId: id }),
+    input: observeInput.extend({ lease, failureId: id }),
     output: z.string().nullable(),
   },
   /** A message that is still COMMANDED came too late for this lease: the server continues the session with it. */

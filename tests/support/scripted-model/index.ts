@@ -1,3 +1,4 @@
 export type { Conversation, ToolResult } from "./conversation";
 export * from "./server";
 export * from "./steps";
+export * from "./scripts";
