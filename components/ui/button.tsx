@@ -28,7 +28,12 @@ type ButtonProps = ComponentProps<"button"> & Look & { pending?: boolean };
 
 export function Button({ variant, size, className, pending, disabled, children, ...rest }: ButtonProps): ReactNode {
   return (
-    <button type="button" className={buttonClass({ variant, size, className })} disabled={disabled || pending} {...rest}>
+    <button
+      type="button"
+      className={buttonClass({ variant, size, className })}
+      disabled={disabled || pending}
+      {...rest}
+    >
       {pending && <LoaderCircle className="animate-spin" />}
       {children}
     </button>

@@ -10,7 +10,16 @@ type CardProps = Omit<ComponentProps<"section">, "title"> & {
   footer?: ReactNode;
 };
 
-export function Card({ title, description, actions, flush, footer, className, children, ...rest }: CardProps): ReactNode {
+export function Card({
+  title,
+  description,
+  actions,
+  flush,
+  footer,
+  className,
+  children,
+  ...rest
+}: CardProps): ReactNode {
   return (
     <section
       aria-label={typeof title === "string" ? title : undefined}

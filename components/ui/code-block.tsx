@@ -21,11 +21,19 @@ export function CodeBlock({ code, label, wrap = true, className }: CodeBlockProp
         role="group"
         aria-label={label}
         tabIndex={0}
-        className={cn("max-h-96 overflow-auto rounded-md py-2 pr-10 pl-3 leading-5", wrap && "whitespace-pre-wrap", className)}
+        className={cn(
+          "max-h-96 overflow-auto rounded-md py-2 pr-10 pl-3 leading-5",
+          wrap && "whitespace-pre-wrap",
+          className,
+        )}
       >
         <AnsiText text={code} />
       </pre>
-      <CopyButton text={stripAnsi(code)} label={`Copy ${label.toLowerCase()}`} className="absolute top-1 right-1 bg-subtle" />
+      <CopyButton
+        text={stripAnsi(code)}
+        label={`Copy ${label.toLowerCase()}`}
+        className="absolute top-1 right-1 bg-subtle"
+      />
     </div>
   );
 }

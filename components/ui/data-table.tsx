@@ -70,7 +70,12 @@ export function DataTable<Row>(props: TableProps<Row> & { rows: readonly Row[] }
             {columns.map((column) => (
               <td key={column.header} className={cn(cellClass(column), column.wrap ? "py-1.5" : "truncate")}>
                 {rowHref && column === linked ? (
-                  <Link href={rowHref(row)} prefetch={false} data-row-link className="outline-none after:absolute after:inset-0">
+                  <Link
+                    href={rowHref(row)}
+                    prefetch={false}
+                    data-row-link
+                    className="outline-none after:absolute after:inset-0"
+                  >
                     {column.cell(row)}
                   </Link>
                 ) : (

@@ -32,7 +32,9 @@ export function Field({ label, hint, error, inline, className, children }: Field
     </p>
   );
   return (
-    <div className={cn("grid grid-cols-1 content-start gap-1.5", inline && "gap-x-8 sm:grid-cols-[1fr_16rem]", className)}>
+    <div
+      className={cn("grid grid-cols-1 content-start gap-1.5", inline && "gap-x-8 sm:grid-cols-[1fr_16rem]", className)}
+    >
       <div>
         <label htmlFor={id} className="font-medium">
           {label}

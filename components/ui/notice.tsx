@@ -19,7 +19,11 @@ export function Notice({ tone = "info", title, action, className, children }: No
   return (
     <div
       role={tone === "danger" ? "alert" : "status"}
-      className={cn("flex flex-wrap items-center gap-x-4 gap-y-2 rounded-lg border px-3 py-2", TONE_FILL[tone], className)}
+      className={cn(
+        "flex flex-wrap items-center gap-x-4 gap-y-2 rounded-lg border px-3 py-2",
+        TONE_FILL[tone],
+        className,
+      )}
     >
       <div className="flex min-w-0 flex-1 basis-56 gap-2.5">
         <Icon className={cn("mt-0.5", TONE_TEXT[tone])} />

@@ -25,7 +25,10 @@ export function PageHeader({ title, status, description, actions, back }: PageHe
   return (
     <header className="flex flex-col gap-1.5">
       {back && (
-        <Link href={back.href} className="-ml-1 flex w-fit items-center gap-0.5 rounded text-muted hover:text-foreground">
+        <Link
+          href={back.href}
+          className="-ml-1 flex w-fit items-center gap-0.5 rounded text-muted hover:text-foreground"
+        >
           <ChevronLeft className="size-3.5" />
           {back.label}
         </Link>

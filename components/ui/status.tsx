@@ -29,7 +29,10 @@ export function OutcomeBadge({ outcome, reason }: { outcome: Outcome } & Explain
   return <StatusBadge look={OUTCOMES[outcome]} reason={reason} />;
 }
 
-export function ClassificationBadge({ classification, reason }: { classification: Classification } & Explained): ReactNode {
+export function ClassificationBadge({
+  classification,
+  reason,
+}: { classification: Classification } & Explained): ReactNode {
   return <StatusBadge look={CLASSIFICATIONS[classification]} reason={reason} />;
 }
 

@@ -14,9 +14,19 @@ type TabsProps<Value extends string> = {
 };
 
 /** Controlled, so that the chosen tab can live in the URL. */
-export function Tabs<Value extends string>({ label, tabs, value, onValueChange, children }: TabsProps<Value>): ReactNode {
+export function Tabs<Value extends string>({
+  label,
+  tabs,
+  value,
+  onValueChange,
+  children,
+}: TabsProps<Value>): ReactNode {
   return (
-    <Radix.Root value={value} onValueChange={(next) => onValueChange(next as Value)} className="flex min-w-0 flex-col gap-4">
+    <Radix.Root
+      value={value}
+      onValueChange={(next) => onValueChange(next as Value)}
+      className="flex min-w-0 flex-col gap-4"
+    >
       <Radix.List aria-label={label} className="flex gap-5 overflow-x-auto shadow-[inset_0_-1px_var(--border)]">
         {tabs.map((tab) => (
           <Radix.Trigger

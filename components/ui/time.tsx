@@ -14,7 +14,11 @@ export function Time({ value, className }: { value: Moment; className?: string }
   const moment = new Date(value);
   return (
     <Tooltip content={<ExactTime moment={moment} />}>
-      <time dateTime={moment.toISOString()} tabIndex={0} className={cn("relative rounded-xs whitespace-nowrap", className)}>
+      <time
+        dateTime={moment.toISOString()}
+        tabIndex={0}
+        className={cn("relative rounded-xs whitespace-nowrap", className)}
+      >
         {now === null ? moment.toISOString().slice(0, 10) : formatRelative(moment, now)}
       </time>
     </Tooltip>
