@@ -1,0 +1,13 @@
+import { normalizeErrorForComparison } from "./normalize-error";
+import type { WatchedRun } from "./state";
+
+/** Sorted, because tests that run in parallel report in any order. */
+function comparable(error: string | null | undefined): string {
+  return normalizeErrorForComparison(error).split("\n").sort().join("\n");
+}
+
+/** Whether `error` repeats the last run of `history` (oldest first) that had a result. */
+export function isIdenticalFailure(error: string, history: Pick<WatchedRun, "result" | "error">[] = []): boolean {
+  const previous = history.findLast((run) => run.result !== "INCONCLUSIVE");
+  return previous?.error != null && previous.result !== "PASSED" && comparable(previous.error) === comparable(error);
+}
