@@ -17,14 +17,14 @@ export const finding = z.object({
 });
 export type Finding = z.infer<typeof finding>;
 
-/** How a test is run: by itself, with the rest of its file, or with its file while every core is kept busy. */
+/** How a test is run: by itself, with the rest of its file, or by itself while every core is kept busy. */
 export const runMode = z.enum(["alone", "file", "load"]);
 export type RunMode = z.infer<typeof runMode>;
 
 export const RUN_MODE_TEXT: Record<RunMode, string> = {
   alone: "alone",
   file: "with its file",
-  load: "with its file under CPU load",
+  load: "under CPU load",
 };
 
 export const tally = z.object({ runs: count, failed: count });

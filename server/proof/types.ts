@@ -26,10 +26,10 @@ export interface Confinement {
 /** How a project's tests are set up and run. */
 export interface ProjectOptions {
   framework: Framework;
-  /** For `command`: a template with {file}, {title} and {report}. */
+  /** For `command`, a template with {file}, {title} and {report}. For a preset, the program that gets its arguments. */
   command?: string;
   setupCommand?: string;
-  /** The project's folder inside the repository. */
+  /** The project's folder inside the repository. Default: the one nearest to the test that configures the framework. */
   workingDirectory?: string;
   /** The whole environment of project code. Default: `childEnv()`. */
   env?: Record<string, string>;

@@ -1,0 +1,55 @@
+import { existsSync } from "node:fs";
+import { mkdir, mkdtemp, realpath } from "node:fs/promises";
+import { basename, dirname, join } from "node:path";
+import { Inconclusive, quoteOutput } from "../inconclusive";
+import { type Checkout, type Lab, runInCheckout } from "../lab";
+import { borrowPackages, packagesAbove } from "./borrow-packages";
+import { git } from "./git";
+import type { Tree } from "./tree";
+
+async function borrowAll(lab: Lab, { root, tree }: Checkout): Promise<void> {
+  const workTree = await realpath(lab.options.repository);
+  const folders = [...tree.entries.keys()].filter((path) => basename(path) === "package.json").map(dirname);
+  for (const folder of new Set([".", lab.workingDirectory, ...folders])) {
+    borrowPackages(join(workTree, folder, "node_modules"), join(root, folder, "node_modules"), workTree, root);
+  }
+}
+
+async function borrowFromAbove(lab: Lab, { root, home }: Checkout): Promise<void> {
+  const workTree = await realpath(lab.options.repository);
+  const above = packagesAbove(workTree);
+  if (above) borrowPackages(above, join(home, "node_modules"), workTree, root);
+  // A set-up command that only builds finds its tools here; one that installs is not in their way.
+  const beside = join(dirname(root), "node_modules");
+  if (lab.options.setupCommand) borrowPackages(join(workTree, "node_modules"), beside, workTree, root);
+}
+
+/** A repository of its own that holds one commit, set up and ready for tests. It shares no file with the source. */
+export async function makeCheckout(
+  lab: Lab,
+  side: Checkout["side"],
+  source: { repository: string; commit: string; tree: Tree },
+): Promise<Checkout> {
+  const home = await mkdtemp(join(lab.scratch, `${side}-`));
+  const root = join(home, "work", "checkout");
+  const checkout = { side, home, root, folder: join(root, lab.workingDirectory), tree: source.tree };
+  lab.progress({ stage: "setup", message: `Setting up the ${side}, ${source.commit.slice(0, 7)}` });
+  await mkdir(root, { recursive: true });
+  await git(root, "init", "--quiet", "--template=", `--object-format=${source.commit.length > 40 ? "sha256" : "sha1"}`);
+  const from = await realpath(source.repository);
+  await git(root, "fetch", "--quiet", "--depth=1", "--no-tags", "--", from, ...new Set([source.commit, lab.base]));
+  await git(root, "checkout", "--quiet", "--detach", source.commit);
+  if (!existsSync(checkout.folder)) throw new Inconclusive(`The ${side} has no folder ${lab.workingDirectory}.`);
+
+  const { setupCommand, borrowPackages: mayBorrow } = lab.options;
+  if (mayBorrow) await borrowFromAbove(lab, checkout);
+  if (setupCommand) {
+    const { exitCode, output } = await runInCheckout(lab, checkout, "setupMs", setupCommand);
+    if (exitCode !== 0) {
+      throw new Inconclusive(`The set-up command failed on the ${side} (exit ${exitCode}).${quoteOutput(output)}`);
+    }
+  }
+  const installed = setupCommand && [root, checkout.folder].some((folder) => existsSync(join(folder, "node_modules")));
+  if (mayBorrow && !installed) await borrowAll(lab, checkout);
+  return checkout;
+}

@@ -1,0 +1,60 @@
+import { execaSync } from "execa";
+import { git, gitOptions } from "./git";
+
+export interface Entry {
+  /** Equal for equal contents. */
+  id: string;
+  kind: "file" | "link" | "submodule";
+}
+
+/** The files of one commit, read from git's objects: no project code or attribute has a say in them. */
+export interface Tree {
+  entries: ReadonlyMap<string, Entry>;
+  /** Empty for a path that is not there. */
+  read(path: string): string;
+  /** Fetches many files at once, for `read` to use. */
+  preload(paths: readonly string[]): void;
+}
+
+const KINDS: Record<string, Entry["kind"]> = { "120000": "link", "160000": "submodule" };
+
+export async function readTree(repository: string, commit: string): Promise<Tree> {
+  const entries = new Map<string, Entry>();
+  for (const line of (await git(repository, "ls-tree", "-r", "-z", "--full-tree", commit)).split("\0")) {
+    const [, mode = "", id, path] = /^(\d+) \w+ (\w+)\t(.*)$/s.exec(line) ?? [];
+    if (id && path) entries.set(path, { id, kind: KINDS[mode] ?? "file" });
+  }
+  const texts = new Map<string, string>();
+
+  function preload(paths: readonly string[]): void {
+    const wanted = paths.filter((path) => !texts.has(path) && (entries.get(path)?.kind ?? "submodule") !== "submodule");
+    if (wanted.length === 0) return;
+    const input = wanted.map((path) => `${entries.get(path)?.id}\n`).join("");
+    const options = { ...gitOptions(repository), input, encoding: "buffer", maxBuffer: 2 ** 30 } as const;
+    const { stdout } = execaSync("git", ["cat-file", "--batch"], options);
+    const decoder = new TextDecoder();
+    let at = 0;
+    for (const path of wanted) {
+      const start = stdout.indexOf(10, at) + 1;
+      const size = Number(decoder.decode(stdout.subarray(at, start)).split(" ")[2]);
+      texts.set(path, decoder.decode(stdout.subarray(start, start + size)));
+      at = start + size + 1;
+    }
+  }
+
+  return {
+    entries,
+    preload,
+    read(path) {
+      preload([path]);
+      return texts.get(path) ?? "";
+    },
+  };
+}
+
+export function changedPaths(base: Tree, head: Tree): string[] {
+  return [...new Set([...base.entries.keys(), ...head.entries.keys()])].sort().filter((path) => {
+    const [before, after] = [base.entries.get(path), head.entries.get(path)];
+    return before?.id !== after?.id || before?.kind !== after?.kind;
+  });
+}

@@ -1,0 +1,14 @@
+const SECRET = /^(REGREEN_(?!BROWSER$)|ANTHROPIC_|CLAUDE|AGENT_SERVER_|(GITHUB|GH|GITEA|GITLAB)_.*(TOKEN|KEY|SECRET))/;
+/** Left by a git hook, a test run or an npm script around this command; each would steer the one inside. */
+const OUTER_TOOL =
+  /^(GIT_(DIR|WORK_TREE|INDEX_FILE|PREFIX)$|VITEST($|_(WORKER_ID|POOL_ID|MODE)$)|JEST_WORKER_ID$|NODE_TEST_CONTEXT$|TEST_(WORKER|PARALLEL)_INDEX$|npm_(package|lifecycle)_|npm_config_local_prefix$)/;
+
+/** A user's own environment, which their tests may need, less Regreen's, the model's and the forge's secrets. */
+export function userEnv(source: Record<string, string | undefined>): Record<string, string> {
+  return Object.fromEntries(
+    Object.entries(source).filter(
+      (entry): entry is [string, string] =>
+        entry[1] !== undefined && !SECRET.test(entry[0]) && !OUTER_TOOL.test(entry[0]),
+    ),
+  );
+}

@@ -1,0 +1,64 @@
+import type { RunMode } from "@/lib/contracts/proof";
+
+export const FAILURES_NEEDED = 3;
+export const FIRST_RERUNS = 10;
+
+/** Every mode is tried early, because each run spent in a mode that cannot fail costs three reruns later. */
+const SEARCH: readonly (readonly [RunMode, number])[] = [
+  ["alone", 5],
+  ["file", 3],
+  ["alone", 12],
+  ["file", 5],
+  ["load", 10],
+  ["alone", 45],
+  ["file", 30],
+  ["load", 30],
+];
+const MODE_OF_RUN = SEARCH.flatMap(([mode, runs]) => Array<RunMode>(runs).fill(mode));
+export const MAX_BASE_RUNS = MODE_OF_RUN.length;
+/** By this run every mode has had a turn. */
+export const SHORT_SEARCH = MODE_OF_RUN.indexOf("load") + 10;
+/** By this run the test has run alone and with its file. */
+const BOTH_WAYS = MODE_OF_RUN.indexOf("file") + 3;
+
+/** `other` is a failure with another signature than the reported one, or a run that skipped the test. */
+export interface BaseRun {
+  mode: RunMode;
+  verdict: "passed" | "failed" | "other";
+}
+
+export type BaseDecision =
+  | { kind: "run"; mode: RunMode; atMost: number }
+  | { kind: "reproduced"; mode: RunMode; requiredRuns: number }
+  | { kind: "not-reproduced" }
+  | { kind: "too-rare" };
+
+/**
+ * Runs the base until it has failed 3 times, in m runs, then asks for max(10, 3m) passes. If a patch does nothing,
+ * all three failures must have fallen in the first quarter of the runs: at most 1 chance in 64, whatever the rate.
+ */
+export function decideBaseRun(runs: readonly BaseRun[], searchLimit = MAX_BASE_RUNS): BaseDecision {
+  const failures = runs.filter((run) => run.verdict === "failed");
+  const mode = failures[0]?.mode;
+  if (mode && failures.length >= FAILURES_NEEDED) {
+    return { kind: "reproduced", mode, requiredRuns: Math.max(FIRST_RERUNS, 3 * runs.length) };
+  }
+  if (mode) {
+    const left = MAX_BASE_RUNS - runs.length;
+    return left > 0 ? { kind: "run", mode, atMost: left } : { kind: "too-rare" };
+  }
+  const next = MODE_OF_RUN[runs.length];
+  const alwaysOther = runs.length >= BOTH_WAYS && runs.every((run) => run.verdict === "other");
+  if (!next || runs.length >= searchLimit || alwaysOther) return { kind: "not-reproduced" };
+  const turn = MODE_OF_RUN.slice(runs.length).findIndex((each) => each !== next);
+  return { kind: "run", mode: next, atMost: turn === -1 ? MAX_BASE_RUNS - runs.length : turn };
+}
+
+export type RerunDecision = { kind: "run"; atMost: number } | { kind: "proven" } | { kind: "failed" };
+
+/** One failure settles it, but the first 10 reruns always finish so that the share that passed is known. */
+export function decideRerun(after: { runs: number; failed: number }, requiredRuns: number): RerunDecision {
+  if (after.runs < FIRST_RERUNS) return { kind: "run", atMost: FIRST_RERUNS - after.runs };
+  if (after.failed > 0) return { kind: "failed" };
+  return after.runs >= requiredRuns ? { kind: "proven" } : { kind: "run", atMost: requiredRuns - after.runs };
+}
