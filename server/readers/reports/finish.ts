@@ -1,0 +1,76 @@
+import { plainError } from "./error-text";
+import { checkTestCount } from "./limits";
+import { portablePaths, slashed } from "./paths";
+import { cleanMessage, cleanName, storable, stripColours } from "./text";
+import type { Attachment, Draft, ParsedReport, TestError, TestResult } from "./types";
+
+const MAX_INT = 2 ** 31 - 1;
+const MAX_RUN_ERRORS = 100;
+
+function whole(value: number): number {
+  return Math.min(Math.round(value), MAX_INT);
+}
+
+function cleanError({ message, stack, snippet, step }: TestError): TestError {
+  return {
+    message: cleanMessage(message) || "The report gives no error message.",
+    stack: (stack && cleanMessage(stack)) || null,
+    snippet: (snippet && cleanMessage(snippet)) || null,
+    step: (step && cleanName(step)) || null,
+  };
+}
+
+function cleanAttachment({ name, contentType, path, bytes }: Attachment): Attachment {
+  return {
+    name: cleanName(name) || "attachment",
+    contentType: cleanName(contentType) || "application/octet-stream",
+    ...(path && { path: storable(path.slice(0, 4096)) }),
+    ...(bytes && { bytes }),
+  };
+}
+
+/** In place, since a copy of each result would double the memory that a large report needs. */
+function cleanResult(result: TestResult): void {
+  const titles = result.titlePath.map(cleanName).filter(Boolean);
+  result.titlePath = titles.length > 0 ? titles : ["(unnamed)"];
+  result.variant = cleanName(result.variant);
+  result.line = result.line !== null && result.line >= 1 && result.line <= MAX_INT ? Math.floor(result.line) : null;
+  result.durationMs = whole(result.durationMs);
+  result.retries = whole(result.retries);
+  const hasFailed = result.outcome === "failed" || result.outcome === "flaky";
+  result.error = hasFailed ? cleanError(result.error ?? plainError("")) : null;
+  if (result.attachments.length > 0) result.attachments = hasFailed ? result.attachments.map(cleanAttachment) : [];
+}
+
+function cleanFiles(results: TestResult[], root: string | undefined): void {
+  const cleaned = new Map<string, string>();
+  for (const { file } of results) if (!cleaned.has(file)) cleaned.set(file, slashed(cleanName(file)));
+  const portable = portablePaths(new Set(cleaned.values()), root);
+  for (const [file, path] of cleaned) cleaned.set(file, portable.get(path) ?? path);
+  for (const result of results) result.file = cleaned.get(result.file) ?? "";
+}
+
+function cleanRunErrors(errors: string[]): string[] {
+  const distinct = [...new Set(errors)];
+  const kept = distinct.slice(0, MAX_RUN_ERRORS).map((error) => cleanMessage(stripColours(error).trim()));
+  if (distinct.length > kept.length) kept.push(`… and ${distinct.length - kept.length} more errors outside tests.`);
+  return kept.map((error) => error || "The run failed outside its tests, and the report does not say why.");
+}
+
+/** The one exit of every format: whatever a report held, what leaves here is bounded and can be stored. */
+export function finishReport(draft: Draft, root: string | undefined): ParsedReport {
+  const { format, results, startedAt = null, shard = null, testDir = null, runErrors = [], warnings = [] } = draft;
+  checkTestCount(results.length);
+  results.forEach(cleanResult);
+  cleanFiles(results, root);
+  return {
+    format,
+    startedAt,
+    durationMs: whole(draft.durationMs || results.reduce((sum, result) => sum + result.durationMs, 0)),
+    shard,
+    testDir: testDir && cleanName(testDir),
+    results,
+    runErrors: cleanRunErrors(runErrors),
+    warnings: [...new Set(warnings), ...(results.length === 0 ? ["The report holds no tests."] : [])].map(cleanName),
+  };
+}

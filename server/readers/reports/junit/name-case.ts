@@ -1,0 +1,72 @@
+import { NAME_SEPARATOR } from "@/lib/contracts/results";
+import { copyOf } from "../text";
+import type { TestResult } from "../types";
+import { numberOf } from "../values";
+import { type Case, SCRIPT_FILE, type Suite } from "./elements";
+import type { Attributes } from "./walk-xml";
+
+/** Names that say nothing about the tests, or that change with the worker, the machine or the run. */
+const GENERIC_SUITE =
+  /^(?:|pytest|rspec|nosetests|(?:mocha|jest|vitest|pytest) tests|root suite|test ?results|test ?suite|(?:surefire|gradle|default|command line) (?:suite|test)|gradle test (?:executor|run) .*|(?:linux|darwin|win32|windows)-\S+|\(empty\)|undefined|.*\.xml(?:\.dist)?)$/i;
+const BROWSER = /chrom|firefox|webkit|safari|edge/i;
+/** WebdriverIO puts `chrome.123_0_6312_59.windows.` before the class. */
+const CAPABILITIES = /^(?:CucumberJUnitReport-)?([a-z-]+)\.\d+(?:_\d+)+\.\w+\.(.*)/i;
+const SOURCE_FILE = /[^/\\.]\.(?:[cm]?[jt]sx?|py|rb|php|exs|feature|dart|bats)$/;
+
+function producerOf(attributes: Attributes, root: Attributes): Suite["producer"] {
+  if (!SCRIPT_FILE.test(attributes.name ?? "") && !attributes.name?.endsWith(".feature")) return null;
+  if (root.name === "vitest tests") return "vitest";
+  if (attributes.hostname === undefined) return null;
+  // Both write a file as the suite and a `hostname`, but only Playwright means its project by that.
+  const order = Object.keys(attributes).slice(-2).join();
+  const isPlaywright = "id" in root || order === "time,errors" || BROWSER.test(attributes.hostname);
+  return isPlaywright ? "playwright" : "vitest";
+}
+
+export function describeSuite(attributes: Attributes, root: Attributes, parent: Suite | undefined, sibling: Suite | undefined): Suite {
+  // Python's xmlrunner appends the time of the run.
+  const name = copyOf(attributes.name ?? "").trim().replace(/-\d{14}$/, "");
+  // mocha-junit-reporter under Cypress names the file only on the "Root Suite" that comes before a file's suites.
+  const carried = sibling && (sibling.attributes.name === "Root Suite" || !sibling.attributes.file) ? sibling.file : "";
+  const own = attributes.file ?? attributes.filepath ?? "";
+  return {
+    attributes,
+    name: GENERIC_SUITE.test(name) ? "" : name,
+    parents: parent?.name ? [...parent.parents, parent.name] : (parent?.parents ?? []),
+    file: /^\.\w+$/.test(own) ? "" : own || parent?.file || carried,
+    producer: producerOf(attributes, root),
+  };
+}
+
+/** Whether a name only repeats what a longer one, such as a qualified class, starts or ends with. */
+function isPartOf(part: string, whole: string): boolean {
+  if (part.length >= whole.length) return part === whole;
+  const isMark = (character = "") => ".$:/\\ ".includes(character);
+  return (whole.startsWith(part) && isMark(whole[part.length])) || (whole.endsWith(part) && isMark(whole.at(-part.length - 1)));
+}
+
+type Identity = Pick<TestResult, "file" | "titlePath" | "variant" | "line">;
+
+export function nameCase({ attributes, suite }: Case): Identity {
+  const name = copyOf(attributes.name ?? "");
+  const line = attributes.line ? numberOf(attributes.line) : null;
+  if (suite.producer === "playwright") {
+    const variant = suite.attributes.hostname ?? "";
+    const title = name.startsWith(`[${variant}] `) ? name.slice(variant.length + 3) : name;
+    return { file: suite.name, titlePath: title.split(NAME_SEPARATOR), variant, line };
+  }
+  if (suite.producer === "vitest") return { file: suite.name, titlePath: name.split(" > "), variant: "", line };
+
+  const classAttribute = (attributes.classname ?? attributes.class ?? "").trim();
+  const [, variant = "", className = classAttribute] = CAPABILITIES.exec(classAttribute) ?? [];
+  const [, path = attributes.file, lineInPath] = /^(.+):(\d+)$/.exec(attributes.file ?? "") ?? [];
+  const groups = path || suite.file ? [suite.name] : [...suite.parents, suite.name];
+  const source = path || suite.file || [className, ...groups].find((group) => SOURCE_FILE.test(group));
+  const isPhpDataSet = suite.name.includes("::") && name.startsWith(suite.name.split("::")[1] ?? "");
+  const levels = groups.filter((group) => group && group !== source && !isPhpDataSet && !isPartOf(group, className));
+  // Jest's and Mocha's reporters put the title, or part of it, in the class.
+  const repeatsTitle = className === name.trim() || name.endsWith(` ${className}`);
+  if (className && className !== source && !repeatsTitle) levels.push(...className.split(NAME_SEPARATOR));
+  const file = source ?? levels.shift() ?? suite.name;
+  return { file, titlePath: [...levels, name], variant, line: line ?? (lineInPath ? Number(lineInPath) : null) };
+}

@@ -1,0 +1,145 @@
+import { checkTestCount, MAX_MESSAGE_BYTES } from "../limits";
+import { quote, unknownFormat } from "../refusals";
+import type { Draft, TestResult } from "../types";
+import { dateOf, earliest, numberOf } from "../values";
+import { caseError } from "./case-error";
+import type { Case, Problem, Suite } from "./elements";
+import { foldRetries } from "./fold-retries";
+import { describeSuite } from "./name-case";
+import { isLoadFailure, readCase } from "./read-case";
+import { type Attributes, walkXml, type XmlVisitor } from "./walk-xml";
+
+const ROOTS = new Set(["testsuites", "testsuite", "testrun"]);
+const OTHER_FORMATS = new Map([
+  ["TestRun", "a Visual Studio TRX report"],
+  ["test-run", "an NUnit report"],
+  ["test-results", "an NUnit report"],
+  ["assemblies", "an xUnit.net report"],
+  ["testng-results", "a TestNG report"],
+]);
+const MAX_TEXT_LENGTH = 16 * MAX_MESSAGE_BYTES;
+const NO_SUITE = describeSuite({}, {}, undefined, undefined);
+
+type OpenSuite = { suite: Suite; scope: string; problems: Problem[]; redBefore: number; lastChild?: Suite };
+
+class JunitVisitor implements XmlVisitor {
+  private readonly results: TestResult[] = [];
+  private readonly scopes: string[] = [];
+  private readonly runErrors: string[] = [];
+  private startedAt: Date | null = null;
+  private seconds = 0;
+  private redCount = 0;
+  private root: Attributes = {};
+  private readonly suites: OpenSuite[] = [];
+  private readonly cases: Case[] = [];
+  /** By depth: what kind of element is open there, and where its text goes. */
+  private readonly kinds: ("suite" | "case" | null)[] = [];
+  private readonly sinks: ({ text: string } | undefined)[] = [];
+  private depth = 0;
+
+  open(name: string, attributes: Attributes, depth: number): boolean {
+    if (depth === 1) this.openRoot(name, attributes);
+    this.depth = depth;
+    this.kinds[depth] = null;
+    this.sinks[depth] = undefined;
+    if (name === "testcase") this.openCase(attributes);
+    else if (ROOTS.has(name)) this.openSuite(name, attributes);
+    else this.sinks[depth] = this.openDetail(name, attributes) ?? this.sinks[depth - 1];
+    return this.sinks[depth] !== undefined;
+  }
+
+  text(text: string): void {
+    const sink = this.sinks[this.depth];
+    if (sink && sink.text.length < MAX_TEXT_LENGTH) sink.text += text;
+  }
+
+  close(depth: number): void {
+    if (this.kinds[depth] === "case") this.closeCase();
+    else if (this.kinds[depth] === "suite") this.closeSuite();
+    this.depth = depth - 1;
+  }
+
+  draft(): Draft {
+    const { startedAt, runErrors } = this;
+    const results = foldRetries(this.results, this.scopes);
+    return { format: "junit", startedAt, durationMs: this.seconds * 1000, results, runErrors };
+  }
+
+  private openRoot(name: string, attributes: Attributes): void {
+    if (!ROOTS.has(name)) throw unknownFormat(OTHER_FORMATS.get(name) ?? `XML with the root element ${quote(name)}`);
+    this.root = name === "testsuite" ? {} : attributes;
+    this.seconds += numberOf(attributes.time);
+  }
+
+  private openSuite(element: string, attributes: Attributes): void {
+    const parent = this.suites.at(-1);
+    // The name of <testsuites> is a run's label, and no part of a test.
+    const { name, ...unnamed } = attributes;
+    const suite = describeSuite(element === "testsuite" ? attributes : unnamed, this.root, parent?.suite, parent?.lastChild);
+    if (parent) parent.lastChild = suite;
+    const scope = [...suite.parents, name, attributes.hostname].join("\x1f");
+    this.suites.push({ suite, scope, problems: [], redBefore: this.redCount });
+    this.kinds[this.depth] = "suite";
+    if (attributes.timestamp) this.startedAt = earliest(this.startedAt, dateOf(attributes.timestamp));
+  }
+
+  private closeSuite(): void {
+    const open = this.suites.pop();
+    if (!open) return;
+    const { name = "", failures, errors } = open.suite.attributes;
+    for (const problem of open.problems) this.addRunError(name, [problem]);
+    // RSpec, for one, only counts an error outside its examples.
+    const counted = numberOf(failures) + numberOf(errors);
+    if (counted > 0 && this.redCount === open.redBefore) {
+      const text = `The report counts failures or errors (${counted}) that belong to none of its tests.`;
+      this.addRunError(name, [{ attributes: {}, text }]);
+    }
+  }
+
+  private openCase(attributes: Attributes): void {
+    const suite = this.suites.at(-1)?.suite ?? NO_SUITE;
+    this.cases.push({ attributes, suite, failures: [], flakes: [], reruns: [], skipped: null, output: { text: "" } });
+    this.kinds[this.depth] = "case";
+  }
+
+  private closeCase(): void {
+    const testCase = this.cases.pop();
+    if (!testCase) return;
+    if (isLoadFailure(testCase)) return this.addRunError(testCase.attributes.name ?? "", testCase.failures);
+    const result = readCase(testCase);
+    if (result.error || testCase.failures.length > 0) this.redCount++;
+    checkTestCount(this.results.push(result));
+    this.scopes.push(this.suites.at(-1)?.scope ?? "");
+  }
+
+  /** Returns where the element's text belongs, if anywhere. */
+  private openDetail(name: string, attributes: Attributes): { text: string } | undefined {
+    const testCase = this.cases.at(-1);
+    if (name === "system-out" || name === "system-err") return testCase?.output;
+    const parentKind = this.kinds[this.depth - 1];
+    if (name === "skipped" && testCase) testCase.skipped = attributes;
+    let problems: Problem[] | undefined;
+    if (name === "failure" || name === "error") {
+      problems = parentKind === "suite" ? this.suites.at(-1)?.problems : parentKind ? testCase?.failures : undefined;
+    } else if (name === "flakyFailure" || name === "flakyError") problems = testCase?.flakes;
+    else if (name === "rerunFailure" || name === "rerunError") problems = testCase?.reruns;
+    if (!problems) return undefined;
+    const problem = { attributes, text: "" };
+    checkTestCount(problems.push(problem));
+    return problem;
+  }
+
+  private addRunError(where: string, problems: Problem[]): void {
+    const { message, stack } = caseError(problems, "");
+    const text = stack?.includes(message) ? stack : [message, stack].filter(Boolean).join("\n");
+    this.redCount++;
+    checkTestCount(this.runErrors.push(where ? `${where}: ${text || "failed outside its tests."}` : text));
+  }
+}
+
+/** Counts come from the elements. The totals in headers are too often stale, or count tries or subtests. */
+export async function readJunit(chunks: AsyncIterable<string>): Promise<Draft> {
+  const visitor = new JunitVisitor();
+  await walkXml(chunks, visitor);
+  return visitor.draft();
+}

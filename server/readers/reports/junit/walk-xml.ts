@@ -1,0 +1,67 @@
+import { SaxesParser } from "saxes";
+import { AppError } from "@/lib/errors";
+import { checkDepth } from "../limits";
+import { malformed, truncated, unknownFormat } from "../refusals";
+
+export type Attributes = Record<string, string | undefined>;
+
+export type XmlVisitor = {
+  /** Returns whether the element's text is wanted. */
+  open(name: string, attributes: Attributes, depth: number): boolean;
+  text(text: string): void;
+  close(depth: number): void;
+};
+
+/** Not well-formed, but written by real tools and of one meaning: raw control characters, and files joined by `cat`. */
+const HARMLESS = /disallowed character\.|malformed character entity|only one root|XML declaration must be at the start|duplicate attribute/;
+const ILLEGAL_REFERENCE = /&#(x[0-9a-f]{1,6}|\d{1,7});/gi;
+
+/** The parser hands on `&#27;` and its like as they stand. */
+function resolveReferences(text: string): string {
+  return text.replace(ILLEGAL_REFERENCE, (reference, digits: string) => {
+    const code = Number(`0${digits}`);
+    return code < 0x20 || (code >= 0xd800 && code <= 0xffff) ? String.fromCharCode(code) : reference;
+  });
+}
+
+/** Streams a document through the visitor, within the limits. Entities are never expanded or fetched. */
+export async function walkXml(chunks: AsyncIterable<string>, visitor: XmlVisitor): Promise<void> {
+  const parser = new SaxesParser();
+  let [depth, wantedDepth] = [0, Infinity];
+  let [hasEnded, hasRoot, hasIllegalReference] = [false, false, false];
+
+  parser.on("error", ({ message }) => {
+    if (message.includes("malformed character entity")) hasIllegalReference = true;
+    if (HARMLESS.test(message) || (depth === 0 && hasRoot && message.includes("text data outside of root"))) return;
+    if (hasEnded) throw truncated(`its XML ends on line ${parser.line} before it is complete`);
+    if (!hasRoot && !/entity|attribute/.test(message)) throw unknownFormat("text that starts like XML but is not");
+    throw malformed(`invalid XML on line ${parser.line}: ${message.replace(/^\d+:\d+: /, "").slice(0, 200)}`);
+  });
+  parser.on("doctype", (doctype) => {
+    if (!doctype.includes("<!ENTITY")) return;
+    throw new AppError("unprocessable", "The report has XML entity definitions, which are not allowed.", "xml_entities");
+  });
+  parser.on("opentag", ({ name, attributes }) => {
+    checkDepth(++depth);
+    hasRoot = true;
+    if (hasIllegalReference) {
+      for (const [key, value] of Object.entries(attributes)) attributes[key] = resolveReferences(value);
+    }
+    const localName = name.slice(name.indexOf(":") + 1);
+    if (visitor.open(localName, attributes, depth)) wantedDepth = Math.min(wantedDepth, depth);
+  });
+  parser.on("closetag", () => {
+    if (depth === wantedDepth) wantedDepth = Infinity;
+    visitor.close(depth--);
+  });
+  parser.on("text", (text) => {
+    if (depth >= wantedDepth) visitor.text(hasIllegalReference ? resolveReferences(text) : text);
+  });
+  parser.on("cdata", (text) => {
+    if (depth >= wantedDepth) visitor.text(text);
+  });
+
+  for await (const chunk of chunks) parser.write(chunk);
+  hasEnded = true;
+  parser.close();
+}

@@ -1,0 +1,57 @@
+import type { Outcome } from "@/lib/contracts/results";
+
+export type ReportFormat = "playwright-json" | "playwright-blob" | "playwright-html" | "junit" | "jest-json" | "ctrf";
+
+export type TestError = {
+  /** May hold colour codes. */
+  message: string;
+  stack: string | null;
+  snippet: string | null;
+  /** The failing step, with its parents. */
+  step: string | null;
+};
+
+export type Attachment = {
+  name: string;
+  contentType: string;
+  /** Exactly as the report names it. It is a label: never open it on this machine. */
+  path?: string;
+  /** Present when the report itself holds the content. */
+  bytes?: Uint8Array;
+};
+
+export type TestResult = {
+  /** The file, else the suite; with forward slashes and no checkout directory. */
+  file: string;
+  /** Never empty: the last item is the test's own title. */
+  titlePath: string[];
+  /** Playwright project or browser; "" when there is none. */
+  variant: string;
+  line: number | null;
+  outcome: Outcome;
+  /** Whole milliseconds, over all tries. */
+  durationMs: number;
+  retries: number;
+  /** The error of the first failed try. Set exactly when the outcome is failed or flaky. */
+  error: TestError | null;
+  /** Those of failed tries only. */
+  attachments: Attachment[];
+};
+
+export type ParsedReport = {
+  format: ReportFormat;
+  startedAt: Date | null;
+  durationMs: number;
+  shard: { current: number; total: number } | null;
+  /**
+   * The folder that each `file` is relative to, seen from the folder of the framework's configuration ("" for the
+   * same one). Null when the report does not say: `file` is then the end of the real path.
+   */
+  testDir: string | null;
+  results: TestResult[];
+  runErrors: string[];
+  warnings: string[];
+};
+
+/** What a format's reader finds. Paths may still be absolute, and texts are not yet cleaned or cut. */
+export type Draft = Pick<ParsedReport, "format" | "results"> & Partial<ParsedReport>;
