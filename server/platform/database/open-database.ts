@@ -1,0 +1,50 @@
+import { PrismaPg } from "@prisma/adapter-pg";
+import pg from "pg";
+import { messageOf } from "@/lib/errors";
+import type { Env } from "../env";
+import { PrismaClient } from "../generated/client";
+import { migrate } from "./migrate";
+import { type Connection, openEmbedded } from "./open-embedded";
+
+export interface Database extends Connection {
+  db: PrismaClient;
+  embedded: boolean;
+}
+
+async function openPostgres(connectionString: string): Promise<Connection> {
+  const pool = new pg.Pool({ connectionString, max: 10, connectionTimeoutMillis: 30_000 });
+  // A lost connection fails the query that uses it and is then replaced. Unheard, its event would end the process.
+  pool.on("error", () => {});
+  pool.on("connect", (client) => client.on("error", () => {}));
+  try {
+    await pool.query("SELECT 1");
+  } catch (cause) {
+    await pool.end();
+    throw new Error(`DATABASE_URL: cannot connect: ${messageOf(cause) || "connection refused"}`, { cause });
+  }
+  return { pool, close: () => pool.end() };
+}
+
+/** Opens PostgreSQL, or the embedded database without DATABASE_URL, and brings its tables up to date. */
+export async function openDatabase(env: Pick<Env, "DATABASE_URL" | "REGREEN_DATA_DIR">): Promise<Database> {
+  const connection = env.DATABASE_URL ? await openPostgres(env.DATABASE_URL) : await openEmbedded(env.REGREEN_DATA_DIR);
+  try {
+    await migrate(connection.pool);
+  } catch (error) {
+    await connection.close();
+    throw error;
+  }
+  const db = new PrismaClient({
+    adapter: new PrismaPg(connection.pool),
+    transactionOptions: { maxWait: 120_000, timeout: 120_000 },
+  });
+  return {
+    db,
+    pool: connection.pool,
+    embedded: !env.DATABASE_URL,
+    async close() {
+      await db.$disconnect();
+      await connection.close();
+    },
+  };
+}

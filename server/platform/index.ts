@@ -1,0 +1,16 @@
+export { type AlertFacts, clearAlert, openAlert } from "./alerts";
+export { type BlobStore, diskBlobStore } from "./blob-store";
+export { migrate, readMigrations } from "./database/migrate";
+export { type Database, openDatabase } from "./database/open-database";
+export { afterCommit, type Db, lockKey, transact, type Tx } from "./database/transact";
+export type { Clock, Deps } from "./deps";
+export { type Env, parseEnv } from "./env";
+export * from "./generated/client";
+export { type Background, handle, type Sweep } from "./jobs/background";
+export { alertChanged, defineJob } from "./jobs/definitions";
+export { JobQueue } from "./jobs/queue";
+export { runBackground } from "./jobs/run-background";
+export { createLog } from "./log";
+export { hashSecret, loadSecrets, newSecret } from "./secrets";
+export { Signals } from "./signals";
+export { platformBackground } from "./upkeep";

@@ -1,0 +1,19 @@
+import type { Deps } from "../deps";
+import type { Background } from "./background";
+import { jobTopic } from "./queue";
+
+const JOB_POLL_MS = 2000;
+
+async function repeat(deps: Deps, topic: string, everyMs: number, work: () => Promise<unknown>): Promise<void> {
+  for await (const _ of deps.signals.ticks(topic, everyMs, deps.stopping)) {
+    await work().catch((error: unknown) => deps.log.error({ err: error, task: topic }, "background task failed"));
+  }
+}
+
+/** Resolves when the service is stopping and all work under way has ended. */
+export async function runBackground(deps: Deps, { jobs, sweeps }: Background): Promise<void> {
+  await Promise.all([
+    ...jobs.map((job) => repeat(deps, jobTopic(job.name), JOB_POLL_MS, () => deps.jobs.runDue(deps, job))),
+    ...sweeps.map((sweep) => repeat(deps, `sweep:${sweep.name}`, sweep.everySeconds * 1000, () => sweep.run(deps))),
+  ]);
+}
