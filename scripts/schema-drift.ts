@@ -1,10 +1,10 @@
-import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { PrismaPg } from "@prisma/adapter-pg";
+import { PGlite } from "@electric-sql/pglite";
 import { bindMigrationAwareSqlAdapterFactory } from "@prisma/driver-adapter-utils";
 import * as engine from "@prisma/schema-engine-wasm/schema_engine_bg";
-import { openDatabase } from "@/server/platform";
+import { PrismaPGlite } from "pglite-prisma-adapter";
+import { readMigrations } from "@/server/platform";
 import { packageFile } from "@/server/system";
 
 export function readSchema(): { path: string; content: string }[] {
@@ -14,7 +14,9 @@ export function readSchema(): { path: string; content: string }[] {
 
 function loadEngine(): void {
   const wasm = readFileSync(packageFile("node_modules/@prisma/schema-engine-wasm/schema_engine_bg.wasm"));
-  const { exports } = new WebAssembly.Instance(new WebAssembly.Module(wasm), { "./schema_engine_bg.js": engine as never });
+  const { exports } = new WebAssembly.Instance(new WebAssembly.Module(wasm), {
+    "./schema_engine_bg.js": engine as never,
+  });
   engine.__wbg_set_wasm(exports);
   (exports.__wbindgen_start as () => void)();
 }
@@ -22,13 +24,13 @@ function loadEngine(): void {
 /** The SQL that would take a fully migrated database to each schema, or "" where they agree. */
 export async function schemaDrift(...schemas: ReturnType<typeof readSchema>[]): Promise<string[]> {
   loadEngine();
-  const dataDir = mkdtempSync(join(tmpdir(), "regreen-drift-"));
-  const database = await openDatabase({ REGREEN_DATA_DIR: dataDir });
+  const database = await PGlite.create();
   try {
+    for (const { sql } of readMigrations()) await database.exec(sql);
     const drifts = [];
     for (const files of schemas) {
       const datamodels = files.map(({ path, content }): [string, string] => [path, content]);
-      const adapter = bindMigrationAwareSqlAdapterFactory(new PrismaPg(database.pool));
+      const adapter = bindMigrationAwareSqlAdapterFactory(new PrismaPGlite(database));
       const schemaEngine = await engine.SchemaEngine.new({ datamodels }, () => {}, adapter);
       const { stdout, exitCode } = await schemaEngine.diff({
         from: { tag: "schemaDatasource", files, configDir: packageFile("prisma") },
@@ -42,6 +44,5 @@ export async function schemaDrift(...schemas: ReturnType<typeof readSchema>[]): 
     return drifts;
   } finally {
     await database.close();
-    rmSync(dataDir, { recursive: true });
   }
 }

@@ -8,7 +8,11 @@ if (!name || !/^[a-z0-9_]+$/.test(name)) throw new Error("Name the migration: np
 
 const [sql] = await schemaDrift(readSchema());
 if (sql) {
-  const folder = packageFile("prisma", "migrations", `${new Date().toISOString().replace(/\D/g, "").slice(0, 14)}_${name}`);
+  const folder = packageFile(
+    "prisma",
+    "migrations",
+    `${new Date().toISOString().replace(/\D/g, "").slice(0, 14)}_${name}`,
+  );
   mkdirSync(folder);
   writeFileSync(`${folder}/migration.sql`, sql);
   console.log(sql);

@@ -24,6 +24,7 @@ const schema = z.object({
     .default(".regreen/data")
     .transform((path) => resolve(path)),
   REGREEN_WORK_DIR: text,
+  REGREEN_PASS_ENV: text,
   DATABASE_URL: z
     .string()
     .regex(/^postgres(ql)?:\/\//, "must start with postgresql://")

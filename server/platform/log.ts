@@ -14,7 +14,8 @@ export function createLog(env: Env, destination: DestinationStream = process.std
       formatters: { level: (level) => ({ level }) },
       // Errors of HTTP clients carry their request, headers and all.
       serializers: {
-        err: (error: unknown) => (error instanceof Error ? { message: error.message, stack: error.stack } : String(error)),
+        err: (error: unknown) =>
+          error instanceof Error ? { message: error.message, stack: error.stack } : String(error),
       },
       hooks: { streamWrite: (line) => secrets.reduce((text, secret) => text.replaceAll(secret, "[masked]"), line) },
     },

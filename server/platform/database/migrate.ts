@@ -31,7 +31,8 @@ export async function migrate(pool: pg.Pool, migrations: Migration[] = readMigra
     await client.query(CREATE_LEDGER);
     const { rows } = await client.query<{ name: string }>("SELECT migration_name AS name FROM _prisma_migrations");
     const unknown = rows.find((row) => !migrations.some(({ name }) => name === row.name));
-    if (unknown) throw new Error(`The database was written by a newer Regreen (migration ${unknown.name}). Upgrade this one.`);
+    if (unknown)
+      throw new Error(`The database was written by a newer Regreen (migration ${unknown.name}). Upgrade this one.`);
     for (const { name, sql } of migrations.filter((migration) => !rows.some((row) => row.name === migration.name))) {
       await client.query(sql);
       await client.query(

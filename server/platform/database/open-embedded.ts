@@ -14,7 +14,10 @@ export interface Connection {
 }
 
 async function startWorker(directory: string): Promise<Worker> {
-  const worker = new Worker(packageFile("dist", "workers", "embedded.mjs"), { workerData: { directory }, execArgv: [] });
+  const worker = new Worker(packageFile("dist", "workers", "embedded.mjs"), {
+    workerData: { directory },
+    execArgv: [],
+  });
   await once(worker, "message");
   return worker;
 }
@@ -43,7 +46,9 @@ async function lockDirectory(dataDir: string): Promise<() => Promise<void>> {
     });
   } catch (cause) {
     if ((cause as NodeJS.ErrnoException).code !== "ELOCKED") throw cause;
-    throw new Error(`REGREEN_DATA_DIR: another Regreen is using ${dataDir}. Stop it, or choose another directory.`, { cause });
+    throw new Error(`REGREEN_DATA_DIR: another Regreen is using ${dataDir}. Stop it, or choose another directory.`, {
+      cause,
+    });
   }
 }
 
@@ -61,9 +66,9 @@ export async function openEmbedded(dataDir: string): Promise<Connection> {
     database: "postgres",
     ssl: false,
     stream: () => new WorkerSocket(worker),
+    // A new connection meets the same backend, with any transaction that a broken one left open.
+    onConnect: (client) => client.query("ROLLBACK"),
   });
-  // A new connection meets the same backend, with any transaction that a broken one left open.
-  pool.on("connect", (client) => void client.query("ROLLBACK"));
   return {
     pool,
     async close() {

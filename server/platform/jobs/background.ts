@@ -19,6 +19,9 @@ export interface Background {
   sweeps: Sweep[];
 }
 
-export function handle<Payload>(job: JobDefinition<Payload>, run: (deps: Deps, payload: Payload) => Promise<void>): JobHandler {
+export function handle<Payload>(
+  job: JobDefinition<Payload>,
+  run: (deps: Deps, payload: Payload) => Promise<void>,
+): JobHandler {
   return { name: job.name, run: (deps, payload) => run(deps, job.payload.parse(payload)) };
 }

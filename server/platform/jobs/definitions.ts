@@ -6,7 +6,10 @@ export interface JobDefinition<Payload> {
 }
 
 /** A job carries ids only. Its handler reads the state anew and is safe to run twice. */
-export function defineJob<Shape extends z.ZodRawShape>(name: string, shape: Shape): JobDefinition<z.infer<z.ZodObject<Shape>>> {
+export function defineJob<Shape extends z.ZodRawShape>(
+  name: string,
+  shape: Shape,
+): JobDefinition<z.infer<z.ZodObject<Shape>>> {
   return { name, payload: z.object(shape) };
 }
 

@@ -31,6 +31,8 @@ export class JobQueue {
 
   async start(names: string[]): Promise<void> {
     await this.boss.start();
+    // Starting installs its tables. Its timers serve features that are not used here.
+    await this.boss.stop({ graceful: false });
     const existing = (await this.boss.getQueues()).map((queue) => queue.name);
     for (const name of names) if (!existing.includes(name)) await this.boss.createQueue(name);
   }
@@ -66,9 +68,5 @@ export class JobQueue {
   /** Frees the jobs of dead processes and deletes finished ones. */
   async maintain(): Promise<void> {
     await this.boss.maintain();
-  }
-
-  stop(): Promise<void> {
-    return this.boss.stop({ graceful: false });
   }
 }

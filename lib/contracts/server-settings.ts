@@ -1,0 +1,38 @@
+import { z } from "zod";
+import { pattern } from "./pattern";
+
+const whole = (min: number, max: number): z.ZodNumber => z.number().int().min(min).max(max);
+const seconds = z.number().positive().max(86_400);
+
+/** The settings that hold for all projects. */
+export const serverSettings = z.strictObject({
+  globalLimitPerHour: whole(1, 100_000),
+  queueAlertSize: whole(1, 100_000),
+  notifyTimeoutSeconds: z.number().positive().max(120),
+  healthWindowSeconds: seconds,
+  healthMinSuccessRate: z.number().min(0).max(100),
+  healthMinSends: whole(1, 10_000),
+  healthP95Seconds: seconds,
+  healthP99Seconds: seconds,
+  degradedAfterFailures: whole(1, 1000),
+  probeSeconds: seconds,
+  /** A secret: shown to admins only, and kept out of the audit log. */
+  alertWebhookUrl: z.union([z.literal(""), z.url({ protocol: /^https?$/ })]),
+  maskPatterns: z.array(pattern).max(200),
+});
+export type ServerSettings = z.infer<typeof serverSettings>;
+
+export const DEFAULT_SERVER_SETTINGS: ServerSettings = {
+  globalLimitPerHour: 20,
+  queueAlertSize: 50,
+  notifyTimeoutSeconds: 15,
+  healthWindowSeconds: 3600,
+  healthMinSuccessRate: 80,
+  healthMinSends: 5,
+  healthP95Seconds: 5,
+  healthP99Seconds: 10,
+  degradedAfterFailures: 3,
+  probeSeconds: 60,
+  alertWebhookUrl: "",
+  maskPatterns: [],
+};

@@ -1,0 +1,24 @@
+import { firstAdminLink } from "@/server/access";
+import { parseEnv } from "@/server/platform";
+import { type ServiceOptions, startService } from "@/server/service";
+
+export async function serve(pages: ServiceOptions["pages"]): Promise<void> {
+  const env = parseEnv(process.env);
+  const { deps, stop } = await startService(env, { pages, background: true });
+
+  let stopping = false;
+  const shutDown = (): void => {
+    // npm passes a terminal's Ctrl-C on, so one key press can arrive twice.
+    if (stopping) return;
+    stopping = true;
+    deps.log.info("shutting down");
+    void stop().then(() => process.exit(0));
+  };
+  process.on("SIGINT", shutDown).on("SIGTERM", shutDown);
+  process.on("unhandledRejection", (error) => deps.log.error({ err: error }, "unhandled rejection"));
+
+  const link = await firstAdminLink(deps);
+  console.log(`Regreen is ready at ${deps.publicUrl}`);
+  console.log(`Data: ${env.REGREEN_DATA_DIR} (${env.DATABASE_URL ? "with PostgreSQL" : "embedded database"})`);
+  if (link) console.log(`Create the admin with this one-time link: ${link}`);
+}

@@ -1,0 +1,3 @@
+import type { Background } from "@/server/platform";
+
+export const dispatchBackground: Background = { jobs: [], sweeps: [] };

@@ -1,0 +1,3 @@
+import type { Background } from "@/server/platform";
+
+export const evidenceBackground: Background = { jobs: [], sweeps: [] };

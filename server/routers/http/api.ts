@@ -1,0 +1,76 @@
+import type { RequestListener } from "node:http";
+import { getRequestListener, type HttpBindings } from "@hono/node-server";
+import { fetchRequestHandler } from "@trpc/server/adapters/fetch";
+import { Hono } from "hono";
+import { bodyLimit } from "hono/body-limit";
+import { ZodError } from "zod";
+import { AppError, ERROR_STATUS } from "@/lib/errors";
+import { authenticate, requirePermission } from "@/server/access";
+import type { Deps } from "@/server/platform";
+import { appRouter } from "../root";
+import { UNEXPECTED_ERROR } from "../trpc";
+import { attachmentRoutes } from "./attachments";
+import { auditExportRoutes } from "./audit-export";
+import { dashboardExportRoutes } from "./dashboard-exports";
+import { githubRoutes } from "./github";
+import { healthRoute } from "./health";
+import { mcpRoutes } from "./mcp";
+import { metricsRoutes } from "./metrics";
+import { reportRoutes } from "./reports";
+import type { Route } from "./route";
+
+export const ROUTES: Route[] = [
+  healthRoute,
+  ...reportRoutes,
+  ...attachmentRoutes,
+  ...mcpRoutes,
+  ...metricsRoutes,
+  ...auditExportRoutes,
+  ...dashboardExportRoutes,
+  ...githubRoutes,
+];
+
+const MAX_CALL_MB = 64;
+
+function refusal({ kind, code, message }: AppError): Response {
+  return Response.json({ error: { code, message } }, { status: ERROR_STATUS[kind] });
+}
+
+function answerError(deps: Deps, error: Error, path: string): Response {
+  if (error instanceof AppError) return refusal(error);
+  if (error instanceof ZodError) {
+    const message = error.issues.map((issue) => `${issue.path.join(".")}: ${issue.message}`).join("; ");
+    return refusal(new AppError("bad_request", message, "invalid_parameter"));
+  }
+  deps.log.error({ err: error, path }, "request failed");
+  return Response.json({ error: { code: "internal", message: UNEXPECTED_ERROR } }, { status: 500 });
+}
+
+/** Answers everything under /api but next-auth's routes. */
+export function createApi(deps: Deps): RequestListener {
+  const api = new Hono<{ Bindings: HttpBindings }>();
+  for (const route of ROUTES) {
+    api.on(route.method, route.path, async (http) => {
+      const actor = await authenticate(deps, http.req.raw);
+      if (route.access === "public") return route.handle({ deps, actor, http });
+      requirePermission(actor, route.access);
+      return route.handle({ deps, actor, http });
+    });
+  }
+  const tooLarge = (): Response => refusal(new AppError("too_large", `A call may be ${MAX_CALL_MB} MB at most.`));
+  api.all("/api/trpc/*", bodyLimit({ maxSize: MAX_CALL_MB * 2 ** 20, onError: tooLarge }), ({ req }) =>
+    fetchRequestHandler({
+      endpoint: "/api/trpc",
+      req: req.raw,
+      router: appRouter,
+      allowMethodOverride: true,
+      createContext: async () => ({ deps, actor: await authenticate(deps, req.raw) }),
+      onError({ error, path }) {
+        if (error.code === "INTERNAL_SERVER_ERROR") deps.log.error({ err: error.cause ?? error, path }, "call failed");
+      },
+    }),
+  );
+  api.notFound(({ req }) => refusal(new AppError("not_found", `There is no route ${req.method} ${req.path}.`)));
+  api.onError((error, { req }) => answerError(deps, error, req.path));
+  return getRequestListener(api.fetch, { overrideGlobalObjects: false });
+}

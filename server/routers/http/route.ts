@@ -1,0 +1,18 @@
+import type { HttpBindings } from "@hono/node-server";
+import type { Context } from "hono";
+import type { Permission } from "@/lib/permissions";
+import type { Actor } from "@/server/access";
+import type { Deps } from "@/server/platform";
+
+interface Call<Caller> {
+  deps: Deps;
+  actor: Caller;
+  /** Hono's context. `http.env.incoming` is Node's own request stream. */
+  http: Context<{ Bindings: HttpBindings }>;
+}
+
+/** A route outside tRPC. It cannot be written without its access rule, which is checked before `handle` runs. */
+export type Route = { method: "GET" | "POST" | "DELETE" | "OPTIONS"; path: `/api/${string}` } & (
+  | { access: Permission; handle(call: Call<Actor>): Promise<Response> }
+  | { access: "public"; handle(call: Call<Actor | null>): Promise<Response> }
+);

@@ -1,0 +1,2 @@
+export { PRODUCT_BACKGROUND } from "./background";
+export { type Service, type ServiceOptions, startService } from "./start-service";

@@ -1,0 +1,89 @@
+import { setMaxListeners } from "node:events";
+import { join } from "node:path";
+import { SYSTEM_ACTOR } from "@/server/access";
+import {
+  type Clock,
+  createLog,
+  type Database,
+  type Deps,
+  diskBlobStore,
+  type Env,
+  JobQueue,
+  loadSecrets,
+  openDatabase,
+  runBackground,
+  Signals,
+  transact,
+} from "@/server/platform";
+import { createApi, startPages } from "@/server/routers";
+import { ensureProject } from "@/server/settings";
+import { ALL_BACKGROUND } from "./background";
+import { listen } from "./listen";
+import { startLocalRunners } from "./local-runners";
+
+export interface ServiceOptions {
+  pages: "built" | "dev" | "none";
+  /** Whether this process works on jobs and sweeps. */
+  background: boolean;
+  clock?: Clock;
+  /** An open database, which the caller closes. */
+  database?: Database;
+}
+
+export interface Service {
+  deps: Deps;
+  stop(): Promise<void>;
+}
+
+export async function startService(env: Env, options: ServiceOptions): Promise<Service> {
+  const stopping = new AbortController();
+  setMaxListeners(0, stopping.signal);
+  // Undone last first: runners hand back their sessions while the API still answers, and the database closes last.
+  const undo: (() => Promise<void>)[] = [];
+  const stop = async (): Promise<void> => {
+    for (const step of undo.splice(0).reverse()) await step();
+  };
+
+  try {
+    const http = await listen(env);
+    undo.push(http.close);
+    const database = options.database ?? (await openDatabase(env));
+    if (!options.database) undo.unshift(database.close);
+
+    const signals = new Signals();
+    const deps: Deps = {
+      env,
+      signals,
+      db: database.db,
+      clock: options.clock ?? { now: () => new Date() },
+      log: createLog(env),
+      jobs: new JobQueue(database.pool, signals),
+      blobs: diskBlobStore(join(env.REGREEN_DATA_DIR, "blobs")),
+      secrets: loadSecrets(env),
+      publicUrl: env.REGREEN_URL ?? http.localUrl,
+      localUrl: http.localUrl,
+      stopping: stopping.signal,
+    };
+    await deps.jobs.start(ALL_BACKGROUND.jobs.map((job) => job.name));
+    await transact(deps, (tx) => ensureProject(deps, tx, SYSTEM_ACTOR, "default"));
+
+    const api = createApi(deps);
+    const pages = options.pages === "none" ? null : await startPages(deps, http.server, options.pages === "dev");
+    if (pages) undo.unshift(pages.close);
+    http.serve((request, response) => {
+      const forApi = /^\/api\/(?!auth\/)/.test(request.url ?? "");
+      (forApi || !pages ? api : pages.listener)(request, response);
+    });
+
+    const background = options.background ? runBackground(deps, ALL_BACKGROUND) : undefined;
+    undo.push(async () => {
+      stopping.abort();
+      await background;
+    });
+    undo.push(startLocalRunners(deps));
+    return { deps, stop };
+  } catch (error) {
+    await stop();
+    throw error;
+  }
+}

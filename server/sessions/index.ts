@@ -1,0 +1,3 @@
+import type { Background } from "@/server/platform";
+
+export const sessionsBackground: Background = { jobs: [], sweeps: [] };

@@ -1,0 +1,3 @@
+export { ensureProject } from "./ensure-project";
+export { type Config, configOf, getConfig, getServerSettings } from "./get-config";
+export { updateConfig } from "./update-config";

@@ -1,0 +1,34 @@
+import { expect, test } from "vitest";
+import { createLog, parseEnv } from "@/server/platform";
+
+test("unset and empty variables take their defaults", () => {
+  expect(parseEnv({ PORT: "", DATABASE_URL: " " })).toMatchObject({
+    PORT: 3000,
+    HOST: "127.0.0.1",
+    REGREEN_RUNNERS: 1,
+    CLAUDE_INTEGRATION_ENABLED: true,
+  });
+});
+
+test.for([
+  ["PORT", "eighty"],
+  ["PORT", "70000"],
+  ["REGREEN_RUNNERS", "-1"],
+  ["REGREEN_URL", "regreen.example.com"],
+  ["REGREEN_URL", "https://example.com/regreen"],
+  ["DATABASE_URL", "mysql://user:hunter2@localhost/regreen"],
+  ["AGENT_SERVER_URL", "ftp://localhost"],
+  ["CLAUDE_INTEGRATION_ENABLED", "maybe"],
+])("%s=%s stops the start with its name and the reason", ([name, value]) => {
+  expect(() => parseEnv({ [name]: value })).toThrow(new RegExp(`^${name}: must`));
+});
+
+test("the log holds no configured secret", () => {
+  const lines: string[] = [];
+  const log = createLog(parseEnv({ GITHUB_TOKEN: "planted-secret" }), { write: (line) => lines.push(line) });
+
+  log.error({ err: Object.assign(new Error("bad planted-secret"), { request: { cookie: "crumb" } }) }, "failed");
+
+  expect(JSON.parse(lines[0])).toMatchObject({ level: "error", err: { message: "bad [masked]" } });
+  expect(lines[0]).not.toMatch(/planted-secret|crumb/);
+});
