@@ -8,13 +8,11 @@ import { CLEAN_SLATE, type StateFile, type WatcherState, withDefaults } from "./
 type HookOutput = {
   continue?: false;
   stopReason?: string;
-  hookSpecificOutput: { hookEventName: FinishedRun["event"]; additionalContext: string };
+  hookSpecificOutput?: { hookEventName: FinishedRun["event"]; additionalContext: string };
 };
 
-export type Verdict =
-  | { kind: "ignored" }
-  | { kind: "passed"; state: StateFile }
-  | { kind: "warned" | "escalated"; state: StateFile; output: HookOutput };
+/** The state file's new content, and the answer for Claude Code. Each is absent when there is none. */
+export type Verdict = { state?: StateFile; output?: HookOutput };
 
 /** A new prompt after an escalation means that a person has looked and wants the work to go on. */
 function forPrompt(state: WatcherState, promptId: string | undefined): WatcherState {
@@ -22,19 +20,25 @@ function forPrompt(state: WatcherState, promptId: string | undefined): WatcherSt
   return { ...state, ...(isResumed && CLEAN_SLATE), prompt_id: promptId };
 }
 
-/** Given a hook event and the state file's content, decides the new content and what to print. It changes neither. */
+function stopIfEscalated(state: WatcherState): HookOutput | undefined {
+  const stopReason = describeEscalation(state);
+  return stopReason === null ? undefined : { continue: false, stopReason };
+}
+
+/** Decides what follows from a hook event and the state file's content. It reads and writes nothing. */
 export function check({ input, state }: { input: HookInput; state?: StateFile }, now = new Date()): Verdict {
+  const before = forPrompt(withDefaults(state?.test_iteration), input.prompt_id);
+  // Claude Code ignores `continue: false` after a command that failed, but obeys it at the end of the batch.
+  if (input.hook_event_name === "PostToolBatch") return { output: stopIfEscalated(before) };
+
   const run = finishedTestRun(input);
-  if (!run) return { kind: "ignored" };
+  if (!run) return {};
 
   const result = parseTestResult(run.output, run.exitCode);
-  const before = forPrompt(withDefaults(state?.test_iteration), input.prompt_id);
   const after = recordRun(before, { command: run.command, coverage: parseCoverage(run.output), result }, now);
-  const saved = { ...state, test_iteration: after };
-  if (result.passed) return { kind: "passed", state: saved };
-
   const hookSpecificOutput = { hookEventName: run.event, additionalContext: adviseAgent(after) };
-  const stopReason = describeEscalation(after);
-  if (stopReason === null) return { kind: "warned", state: saved, output: { hookSpecificOutput } };
-  return { kind: "escalated", state: saved, output: { continue: false, stopReason, hookSpecificOutput } };
+  return {
+    state: { ...state, test_iteration: after },
+    output: result.passed ? undefined : { ...stopIfEscalated(after), hookSpecificOutput },
+  };
 }

@@ -6,7 +6,7 @@ const TEST_COMMANDS = [
   /^vitest($| (?!list|init|bench))/,
   /^(unittest|django test|manage\.py test|artisan test|cypress run|karma start|wdio run|cargo (t|nextest run))( |$)/,
   /^(playwright|cargo|go|deno|dotnet|swift|dart|flutter|mix|rails|zig|zig build|bazel|stack|cabal|lein|ng|hatch) test( |$)/,
-  /^(npm|pnpm|yarn|bun|composer|turbo|nx|lerna) (run |run-script )?(--?\S+ )*(t|tests?|e2e|test[:_-]\S+|\S+:test)( |$)/,
+  /^(npm|pnpm|yarn|bun|composer|turbo|nx|lerna) (workspace \S+ )?(run |run-script )?(--?\S+ )*(t|tests?|e2e|test[:_-]\S+|\S+:test)( |$)/,
   /^(make|just|task|rake|sbt) (\S+ )*(tests?|spec|check|test[:_-]\S+)( |$)/,
   /^(mvnw?|gradlew?) (\S+ )*(?<!-x )(\S*:)?(test|verify|check|\w+Test)( |$)/,
   /^(run[_-]?)?tests?\.sh( |$)/,

@@ -14,6 +14,7 @@ const VOLATILE: [RegExp, string][] = [
   [/\b\d+(?:\.\d+)? ?(?:ms|µs|s|secs?|seconds?|m|min)\b/g, "<duration>"],
   // Tests that run in parallel are numbered as they finish.
   [/^([ \t]*(?:✘|not ok))[ \t]+\d+/gm, "$1"],
+  [/^([ \t]*)\d+\) /gm, "$1"],
   [/[^\S\n]+/g, " "],
 ];
 

@@ -1,6 +1,6 @@
 // Every pattern is tried on one trimmed line and anchored, because test names and logs hold the same words.
 
-const TOTALS = String.raw`^(?:=+ )?(?:\d+ \w+|Tests?\b|Errors |Summary|Results?\b|Executed |Ran |Total|ok \||Passed!)`;
+const TOTALS = String.raw`^(?:=+ )?(?:\d+%? \w+|Tests?\b|Errors |Summary|Results?\b|Executed |Ran |Total|ok \||Passed!)`;
 const count = (words: string): RegExp =>
   new RegExp(
     String.raw`(?=${TOTALS}).*?(?<![\w.])[1-9]\d* (?:tests? |specs? )?(?:${words})(?= *(?:$|[,|;.()=!]|in \d|out of))`,
@@ -52,7 +52,7 @@ export const CRASHED = [
 /** Lines that tell one failure from another: which test, and what was expected and found. */
 export const DETAIL = [
   /^\d+\) /,
-  /^(?:[-+] |E {2,})/,
+  /^(?:[-+](?![-+])|E {2,})/,
   /^(?:expected|received|actual|got|want|left|right|locator|assert\w*|failure\/error)\b/i,
   /^\S+_test\.go:\d+: /,
   /^\[ERROR\] /,
@@ -60,3 +60,6 @@ export const DETAIL = [
 
 /** Lines whose message is on the next line. */
 export const MESSAGE_FOLLOWS = /panicked at .*:$|^error: \|-?$|^Error Message:$|^\d+\) |^● /;
+
+/** Claude Code's mark in the long output of a command that failed. */
+export const TRUNCATED = /^\.\.\. \[\d+ characters truncated\]/;

@@ -4,7 +4,10 @@ import { type StateFile, type WatcherState, withDefaults } from "./state";
 
 export function readStateFile(path: string): StateFile {
   const text = existsSync(path) ? new TextDecoder().decode(readFileSync(path)) : "";
-  return JSON.parse(text.trim() || "{}") as StateFile;
+  const content: unknown = JSON.parse(text.trim() || "{}");
+  if (typeof content !== "object" || !content || Array.isArray(content))
+    throw new Error(`${path} holds no JSON object.`);
+  return content as StateFile;
 }
 
 /** Written beside the file and renamed, so that a reader never sees half of it. */
