@@ -40,7 +40,8 @@ const GIT_ENV = {
   GIT_COMMITTER_EMAIL: "developer@example.com",
 };
 
-const runIn = (cwd: string) => execa({ cwd, env: childEnv(GIT_ENV), extendEnv: false });
+/** Runs commands in a folder, with a git identity and none of this process's secrets. */
+export const runIn = (cwd: string) => execa({ cwd, env: childEnv(GIT_ENV), extendEnv: false });
 const quote = (text: string) => `'${text.replaceAll("'", `'\\''`)}'`;
 
 function linkPlaywrightCommand(): string {

@@ -1,0 +1,56 @@
+// Checks the faults themselves with Playwright alone. Run it after changing the shop or a fault.
+// Usage: node scripts/run.mjs tests/bench/repair/faults/check-faults.ts [ID...]
+import assert from "node:assert/strict";
+import { readFile, rm } from "node:fs/promises";
+import { join } from "node:path";
+import type { JSONReport } from "@playwright/test/reporter";
+import { applyEdits, runIn, runShopTests } from "@/tests/support/shop";
+import { only } from "./fault";
+import { FAULTS, pushFix, reproduceFault, runHiddenCheck, type SeededShop, seedFault } from "./index";
+import { PASSES_ITS_TEST } from "./run-hidden-check";
+
+async function checkFault(shop: SeededShop): Promise<void> {
+  const { fault } = shop;
+  const passesAlone = async () => (await runShopTests(shop, only(fault.test))).passed;
+
+  const reportPath = await reproduceFault(shop);
+  assert(reportPath, "it does not reproduce");
+  const report: JSONReport = JSON.parse(await readFile(reportPath, "utf8"));
+  const failed = report.suites.flatMap((suite) => suite.specs).filter((spec) => !spec.ok);
+  assert.equal(failed.map((spec) => spec.title).join(), fault.test.title);
+  if (fault.fails === "with-its-file") assert(await passesAlone(), "it fails alone too");
+
+  const reference = await runHiddenCheck(shop, await pushFix(shop, "reference", fault.referenceFix ?? []));
+  assert.deepEqual(reference, { right: true });
+  const wrong = await runHiddenCheck(shop, await pushFix(shop, "wrong", fault.wrongFix));
+  assert(!wrong.right, "the hidden check accepts the wrong fix");
+  assert.notEqual(wrong.unmet, PASSES_ITS_TEST, "the wrong fix does not turn the test green");
+
+  if (fault.cause !== "environment") return;
+  await applyEdits(shop.dir, fault.wrongFix);
+  assert(await passesAlone(), "the wrong fix does not turn the test green");
+  await runIn(shop.dir)`git reset --hard`;
+  await rm(join(shop.dir, ".env"));
+  assert(await passesAlone(), "it fails without the carrier too");
+}
+
+const ids = process.argv.slice(2);
+for (const id of ids) {
+  assert(
+    FAULTS.some((fault) => fault.id === id),
+    `There is no fault named ${id}.`,
+  );
+}
+
+for (const fault of FAULTS.filter(({ id }) => ids.length === 0 || ids.includes(id))) {
+  const shop = await seedFault(fault);
+  try {
+    await checkFault(shop);
+    console.log(`ok     ${fault.id}`);
+  } catch (error) {
+    process.exitCode = 1;
+    console.log(`BROKEN ${fault.id}: ${error}`);
+  } finally {
+    await shop.remove();
+  }
+}

@@ -1,0 +1,12 @@
+import { ENVIRONMENT_FAULTS } from "./environment-faults";
+import type { Fault } from "./fault";
+import { OUTDATED_TESTS } from "./outdated-tests";
+import { PRODUCT_BUGS } from "./product-bugs";
+import { TIMING_FAULTS } from "./timing-faults";
+
+export const FAULTS: Fault[] = [...OUTDATED_TESTS, ...TIMING_FAULTS, ...PRODUCT_BUGS, ...ENVIRONMENT_FAULTS];
+
+export type { Fault } from "./fault";
+export { reproduceFault } from "./reproduce-fault";
+export { type HiddenCheck, runHiddenCheck } from "./run-hidden-check";
+export { pushFix, type SeededShop, seedFault } from "./seed-fault";
