@@ -4,4 +4,4 @@ export { MAX_DEPTH, MAX_MESSAGE_BYTES, MAX_TESTS } from "./reports/limits";
 export { readReport, type ReadOptions } from "./reports/read-report";
 export { stripColours } from "./reports/text";
 export type { Attachment, ParsedReport, ReportFormat, TestError, TestResult } from "./reports/types";
-export { signatureOf, type Signature } from "./signature/signature-of";
+export { hasSignature, signatureOf, type Signature } from "./signature/signature-of";

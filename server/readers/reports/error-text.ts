@@ -12,7 +12,7 @@ const FRAME = new RegExp(
     String.raw`^(?:# )?\S+\.\w+:\d+(?::\d+)?(?::in .*)?$`,
   ].join("|"),
 );
-const SNIPPET = /^(?:> *)?\d+ ?\|(?: |$)|^\| *\^*$/;
+const SNIPPET = /^(?:> *)?\d+ ?\|(?:\s|$)|^\|\s*\^*$/;
 /** Longer lines are data, never a frame, and are not worth a pattern's time. */
 const MAX_CODE_LINE = 1000;
 

@@ -11,12 +11,13 @@ function whole(value: number): number {
   return Math.min(Math.round(value), MAX_INT);
 }
 
-function cleanError({ message, stack, snippet, step }: TestError): TestError {
+function cleanError({ message, stack, snippet, step }: TestError, test: string | undefined): TestError {
   return {
     message: cleanMessage(message) || "The report gives no error message.",
     stack: (stack && cleanMessage(stack)) || null,
     snippet: (snippet && cleanMessage(snippet)) || null,
     step: (step && cleanName(step)) || null,
+    test,
   };
 }
 
@@ -38,7 +39,7 @@ function cleanResult(result: TestResult): void {
   result.durationMs = whole(result.durationMs);
   result.retries = whole(result.retries);
   const hasFailed = result.outcome === "failed" || result.outcome === "flaky";
-  result.error = hasFailed ? cleanError(result.error ?? plainError("")) : null;
+  result.error = hasFailed ? cleanError(result.error ?? plainError(""), result.titlePath.at(-1)) : null;
   if (result.attachments.length > 0) result.attachments = hasFailed ? result.attachments.map(cleanAttachment) : [];
 }
 

@@ -6,6 +6,8 @@ import type { Draft, TestResult } from "./types";
 import { dateOf, type Fields, fieldsOf, numberOf, objectsIn, textOf, textsOf } from "./values";
 
 const LOAD_FAILURE = "Test suite failed to run";
+/** Vitest writes the stack that it took when the test was declared, in place of the time-out's message. */
+const VITEST_TIME_OUT = /^Error: STACK_TRACE_ERROR/;
 
 function readTest(test: Fields, file: string): TestResult {
   const title = textOf(test.title) || textOf(test.fullName);
@@ -16,7 +18,7 @@ function readTest(test: Fields, file: string): TestResult {
   const retries = Math.max(numberOf(test.invocations) - 1, earlierErrors.length, outcome === "passed" ? errors.length : 0);
   if (outcome === "passed" && retries > 0) outcome = "flaky";
   const errorText = earlierErrors[0] ?? errors[0];
-  const error = errorText === undefined ? null : splitErrorText(errorText);
+  const error = errorText === undefined ? null : splitErrorText(errorText.replace(VITEST_TIME_OUT, "Error: Test timed out."));
   if (error && errors.length > 1) error.stack = errors.join("\n\n");
   return {
     file,

@@ -9,6 +9,8 @@ export type TestError = {
   snippet: string | null;
   /** The failing step, with its parents. */
   step: string | null;
+  /** The title of the failing test, which stands in for the step when the report names no place at all. */
+  test?: string;
 };
 
 export type Attachment = {

@@ -23,8 +23,9 @@ function failingFrame(lines: string[]): string | undefined {
 }
 
 /** Where a test failed, in terms that survive a change of line numbers: its step, and the code or else the frame. */
-export function failingPlace({ message, stack, snippet, step }: Partial<TestError>): string[] {
+export function failingPlace({ message, stack, snippet, step, test }: Partial<TestError>): string[] {
   const lines = [snippet, stack, message].flatMap((text) => linesOf(text ?? ""));
   const code = failingCode(lines) ?? (step ? undefined : failingFrame(lines));
-  return [step, code].filter((part) => part != null && part !== "").map((part) => String(part).slice(0, 1000));
+  const parts = step || code ? [step, code] : [test];
+  return parts.flatMap((part) => (part ? [part.slice(0, 1000)] : []));
 }

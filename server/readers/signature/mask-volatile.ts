@@ -47,6 +47,7 @@ const RULES: Rule[] = [
   [/(?<![^\s'"`(])(?:[a-z]{2,5}:\/)?\/[^\s'"`)]+/g, maskUrl],
   [/\b0x[\da-f]{6,}\b|(?<=\w@)[\da-f]{5,8}\b(?!\.)/gi, "<id>"],
   [/(?<![\w.])(?:\d+h)?(?:\d+m)?\d+(?:[.,]\d+)? ?(?:[mnµu]?s|(?:milli)?sec(?:ond)?s?|millis|min(?:ute)?s?)\b/gi, "<duration>"],
+  [/(?<=^(?:Error: )?(?:Test|Hook) timed out) in <duration>/g, ""],
   [/(?<![a-z\d])[a-z\d]{7,}/gi, maskToken],
   [/((?:\b|_)(?:p?id|port|seed|attempt|retry|worker|thread|goroutine)|[a-z]Id)(["']?[ :=#-]{1,3}["']?)\d+\b/g, "$1$2<id>"],
   [/\b(ID|PID|Port)([ :=#]{1,3})\d+\b/g, "$1$2<id>"],
@@ -59,7 +60,7 @@ const RULES: Rule[] = [
 /** What a test received is an observation, and amounts in it drift. Small integers stay: they are often a status. */
 const RECEIVED = /^(?:Received|Actual|Got|But was|\+ )/i;
 const AMOUNT = /(?<![\d.,])(?:(?<=[$€£¥] ?)\d[\d,.]*|\d+(?:[.,]\d+)+|\d{4,})/g;
-const STATES_EXPECTATION = /expect|assert|want|^- /i;
+const STATES_EXPECTATION = /expect|assert|want|check|require|equal|^- /i;
 
 /** Replaces the parts of a line that change from run to run or from machine to machine. */
 export function maskVolatile(line: string): string {

@@ -46,3 +46,13 @@ export function signatureOf(error: Partial<TestError> | null): Signature {
   const text = storable([...distinct].join("\n"));
   return { hash: createHash("sha256").update(text).digest("hex").slice(0, 16), text };
 }
+
+/**
+ * Whether an error is the failure with this hash, even if that came from a poorer report: the JUnit output of
+ * Playwright and Vitest leaves out steps and frames that their JSON has.
+ */
+export function hasSignature(error: Partial<TestError> | null, hash: string): boolean {
+  return [error, { ...error, step: null }, { message: error?.message, test: error?.test }].some(
+    (reading) => signatureOf(reading).hash === hash,
+  );
+}

@@ -45,7 +45,7 @@ function errorOf({ attributes, text }: Problem, title: string): TestError {
   const firstLine = (fromBody.message.split("\n", 1)[0] ?? "").trim();
   const isInBody = firstLine.includes(summary.split("\n", 1)[0]?.slice(0, 20) ?? "");
   // The body usually opens with the whole message, but pytest's, for one, is source code.
-  if (firstLine && (PLACEHOLDER.test(summary) || isInBody)) return fromBody;
+  if (firstLine && (PLACEHOLDER.test(summary) || isInBody || attributes.type === "FAILURE")) return fromBody;
   const type = attributes.type ?? "";
   const isNamed = /(?:Error|Exception)$/.test(type) && !summary.includes(type);
   const message = summary ? (isNamed ? `${type}: ${summary}` : summary) : type;
