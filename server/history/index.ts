@@ -1,0 +1,10 @@
+export { countResults, type Period } from "./count-results";
+export { addDays, dayOf } from "./days";
+export { type EarlierResult, earlierResults } from "./earlier-results";
+export { liftQuarantines } from "./lift-quarantines";
+export { passedSince } from "./passed-since";
+export { type RecentResult, recentResults } from "./recent-results";
+export { outcomesInReport, type ReportResult, resultsInReport } from "./report-results";
+export { type PackedResults, packResults, type ResultSet } from "./result-set";
+export { type ReportFilter, VISIBLE } from "./scan-reports";
+export { addResults, lockHistory, recountDay, storeResults } from "./store-results";

@@ -1,0 +1,85 @@
+import type { Outcome } from "@/lib/contracts/results";
+import { type Packed, packIntegers, unpackIntegers } from "./packing";
+
+/** The results of one report, as columns of equal length. A test that ran twice is in it twice. */
+export interface ResultSet {
+  tests: ArrayLike<number>;
+  outcomes: ArrayLike<Outcome>;
+  durationsMs: ArrayLike<number>;
+}
+
+export interface PackedResults {
+  firstTest: number;
+  lastTest: number;
+  /** By test number, one integer a result: the distance from the test before, and the outcome in the low two bits. */
+  outcomes: Packed;
+  /** Two bytes a result, in the same order, uncompressed so that the database can cut one out. */
+  durations: Packed;
+}
+
+/** An outcome's index here is what is stored. */
+export const OUTCOMES = ["passed", "failed", "flaky", "skipped"] as const satisfies Outcome[];
+export const DURATION_BYTES = 2;
+
+/** Durations up to here keep their milliseconds; longer ones are kept in seconds. */
+const EXACT_MS = 0x8000;
+
+function encodeDuration(ms: number): number {
+  return ms < EXACT_MS ? ms : Math.min(EXACT_MS + Math.round(ms / 1000), 0xffff);
+}
+
+export function durationAt(durations: Uint8Array, index: number): number {
+  const stored = new DataView(durations.buffer, durations.byteOffset).getUint16(index * DURATION_BYTES, true);
+  return stored < EXACT_MS ? stored : (stored - EXACT_MS) * 1000;
+}
+
+export async function packResults({ tests, outcomes, durationsMs }: ResultSet): Promise<PackedResults> {
+  const testAt = (index = 0): number => tests[index] ?? 0;
+  const order = Array.from(tests, (_, index) => index).sort((a, b) => testAt(a) - testAt(b));
+  const steps = new Uint32Array(order.length);
+  const durations = new DataView(new ArrayBuffer(order.length * DURATION_BYTES));
+  let lastTest = 0;
+  order.forEach((from, to) => {
+    steps[to] = (testAt(from) - lastTest) * 4 + OUTCOMES.indexOf(outcomes[from] ?? "skipped");
+    durations.setUint16(to * DURATION_BYTES, encodeDuration(durationsMs[from] ?? 0), true);
+    lastTest = testAt(from);
+  });
+  return {
+    firstTest: testAt(order[0]),
+    lastTest,
+    outcomes: await packIntegers(steps),
+    durations: new Uint8Array(durations.buffer),
+  };
+}
+
+/** Visits results by test number, up to `lastTest`. `code` is an index into OUTCOMES. */
+export function eachResult(
+  outcomes: Uint8Array,
+  visit: (test: number, code: number, index: number) => void,
+  lastTest = Infinity,
+): void {
+  const steps = unpackIntegers(outcomes);
+  for (let index = 0, test = 0; index < steps.length; index++) {
+    const step = steps[index] ?? 0;
+    test += step >>> 2;
+    if (test > lastTest) return;
+    visit(test, step & 3, index);
+  }
+}
+
+export function outcomeOf(code: number): Outcome {
+  return OUTCOMES[code] ?? "skipped";
+}
+
+/** The results of several packed sets as one. A test's results keep the order of the sets. */
+export function unpackResults(...sets: Pick<PackedResults, "outcomes" | "durations">[]): ResultSet {
+  const results = { tests: [] as number[], outcomes: [] as Outcome[], durationsMs: [] as number[] };
+  for (const { outcomes, durations } of sets) {
+    eachResult(outcomes, (test, code, index) => {
+      results.tests.push(test);
+      results.outcomes.push(outcomeOf(code));
+      results.durationsMs.push(durationAt(durations, index));
+    });
+  }
+  return results;
+}
