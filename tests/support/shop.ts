@@ -52,13 +52,17 @@ function linkPlaywrightCommand(): string {
   return ["mkdir -p node_modules/@playwright node_modules/.bin", ...links, command].join(" && ");
 }
 
+export function editText(text: string, edit: Edit): string {
+  const parts = edit.old === "" ? ["", ""] : text.split(edit.old);
+  if (parts.length !== 2) throw new Error(`${edit.file} holds this ${parts.length - 1} times, not once: ${edit.old}`);
+  return parts.join(edit.new);
+}
+
 export async function applyEdits(dir: string, edits: Edit[]): Promise<void> {
   for (const edit of edits) {
     const path = join(dir, edit.file);
-    const parts = edit.old === "" ? ["", ""] : (await readFile(path, "utf8")).split(edit.old);
-    if (parts.length !== 2) throw new Error(`${edit.file} holds this ${parts.length - 1} times, not once: ${edit.old}`);
     await mkdir(dirname(path), { recursive: true });
-    await writeFile(path, parts.join(edit.new));
+    await writeFile(path, editText(edit.old === "" ? "" : await readFile(path, "utf8"), edit));
   }
 }
 
