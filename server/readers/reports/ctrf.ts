@@ -25,7 +25,11 @@ function hasFailed(attempt: Fields): boolean {
 
 function attachmentsOf(attempt: Fields): Attachment[] {
   const attachments: Attachment[] = objectsIn(attempt, "attachments")
-    .map(({ name, contentType, path }) => ({ name: textOf(name), contentType: textOf(contentType), path: textOf(path) }))
+    .map(({ name, contentType, path }) => ({
+      name: textOf(name),
+      contentType: textOf(contentType),
+      path: textOf(path),
+    }))
     .filter(({ path }) => path);
   const bytes = Buffer.from(textOf(attempt.screenshot).replace(/^data:[^,]*,/, ""), "base64");
   const type = bytes.toString("latin1", 1, 4) === "PNG" ? "png" : bytes[0] === 0xff ? "jpeg" : null;

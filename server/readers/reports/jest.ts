@@ -15,10 +15,15 @@ function readTest(test: Fields, file: string): TestResult {
   const errors = textsOf(test.failureMessages).filter(Boolean);
   let outcome: Outcome = outcomeOfStatus(test.status, title);
   // Jest counts the tries. Vitest only keeps the errors of the failed ones on the test that passed.
-  const retries = Math.max(numberOf(test.invocations) - 1, earlierErrors.length, outcome === "passed" ? errors.length : 0);
+  const retries = Math.max(
+    numberOf(test.invocations) - 1,
+    earlierErrors.length,
+    outcome === "passed" ? errors.length : 0,
+  );
   if (outcome === "passed" && retries > 0) outcome = "flaky";
   const errorText = earlierErrors[0] ?? errors[0];
-  const error = errorText === undefined ? null : splitErrorText(errorText.replace(VITEST_TIME_OUT, "Error: Test timed out."));
+  const error =
+    errorText === undefined ? null : splitErrorText(errorText.replace(VITEST_TIME_OUT, "Error: Test timed out."));
   if (error && errors.length > 1) error.stack = errors.join("\n\n");
   return {
     file,

@@ -12,5 +12,9 @@ export function checkTestCount(count: number): void {
 
 export function checkDepth(depth: number): void {
   if (depth <= MAX_DEPTH) return;
-  throw new AppError("unprocessable", `The report's nesting is deeper than the limit of ${MAX_DEPTH} levels.`, "too_deep");
+  throw new AppError(
+    "unprocessable",
+    `The report's nesting is deeper than the limit of ${MAX_DEPTH} levels.`,
+    "too_deep",
+  );
 }

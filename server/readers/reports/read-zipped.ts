@@ -69,13 +69,21 @@ async function readArchive(source: ByteSource, reading: Reading, isInner: boolea
   const kinds: [RegExp, (name: string) => Promise<Draft | undefined>][] = [
     [/(?:^|\/)report\.jsonl$/, (name) => readBlobEvents(zip.stream(name), attachmentsBeside(zip, name, reading))],
     [/(?:^|\/)index\.html$/, readAsText],
-    [/(?:^|\/)report[^/]*\.zip$/, async (name) => (isInner ? undefined : readArchive(await zip.read(name), reading, true))],
+    [
+      /(?:^|\/)report[^/]*\.zip$/,
+      async (name) => (isInner ? undefined : readArchive(await zip.read(name), reading, true)),
+    ],
     [/\.json$/i, readAsText],
     [/\.xml$/i, readAsText],
   ];
   try {
     for (const [pattern, read] of kinds) {
-      const draft = merge(await readEach(names.filter((name) => pattern.test(name)), read));
+      const draft = merge(
+        await readEach(
+          names.filter((name) => pattern.test(name)),
+          read,
+        ),
+      );
       if (draft) return draft;
     }
     return undefined;

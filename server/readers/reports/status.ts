@@ -9,7 +9,9 @@ const WORDS: Record<Status, string> = {
   skipped: "skipped skip pending todo disabled ignored notrun notexecuted suppressed interrupted cancelled other",
 };
 const STATUS_BY_WORD = new Map(
-  (["passed", "failed", "skipped"] as const).flatMap((status) => WORDS[status].split(" ").map((word) => [word, status])),
+  (["passed", "failed", "skipped"] as const).flatMap((status) =>
+    WORDS[status].split(" ").map((word) => [word, status]),
+  ),
 );
 
 export function statusOfWord(word: string): Status | undefined {

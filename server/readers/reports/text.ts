@@ -36,7 +36,10 @@ export function cleanName(name: string): string {
 }
 
 export function cleanMessage(message: string): string {
-  const text = message.slice(0, 2 * MAX_MESSAGE_BYTES).replaceAll("\0", "").replaceAll("\r\n", "\n");
+  const text = message
+    .slice(0, 2 * MAX_MESSAGE_BYTES)
+    .replaceAll("\0", "")
+    .replaceAll("\r\n", "\n");
   const bytes = Buffer.from(text);
   if (bytes.length <= MAX_MESSAGE_BYTES && message.length <= 2 * MAX_MESSAGE_BYTES) return bytes.toString().trimEnd();
   // Decoding as a stream leaves out a character that the cut has split.

@@ -42,7 +42,10 @@ const EPOCH_SECONDS_END = 1e11;
 
 /** A time without a zone is UTC, wherever the server stands. Placeholders such as 1970 or 0001 are no time. */
 export function dateOf(value: unknown): Date | null {
-  const text = textOf(value).slice(0, 100).trim().replace(/(:\d\d),(\d)/, "$1.$2");
+  const text = textOf(value)
+    .slice(0, 100)
+    .trim()
+    .replace(/(:\d\d),(\d)/, "$1.$2");
   const epoch = Number(text);
   let time = epoch < EPOCH_SECONDS_END ? epoch * 1000 : epoch;
   if (Number.isNaN(epoch)) {

@@ -17,7 +17,10 @@ function failingFrame(lines: string[]): string | undefined {
   if (python) return [python[2], python[1]].filter(Boolean).join(" ");
   const frame = frames[0]?.replace(/^(?:at|❯|#) (?:async )?/, "");
   if (!frame) return undefined;
-  const file = frame.split(/[/\\( ]/).at(-1)?.replace(/[:)].*/, "");
+  const file = frame
+    .split(/[/\\( ]/)
+    .at(-1)
+    ?.replace(/[:)].*/, "");
   const caller = /^([\w$.<>]+)[ (]/.exec(frame)?.[1]?.replace(/\$\d+/g, "");
   return caller && !/^Object\.|anonymous/.test(caller) ? `${caller} ${file}` : file;
 }

@@ -20,7 +20,9 @@ function maskPath(match: string): string {
 }
 
 function maskUrl(url: string): string {
-  return url.replace(/\/\d+(?=[/?#]|$)/g, "/<id>").replace(/([?&][^=&?]{1,100}=)[^&#]*\d[^&#]*/g, (pair) => `${pair.split("=", 1)[0]}=<id>`);
+  return url
+    .replace(/\/\d+(?=[/?#]|$)/g, "/<id>")
+    .replace(/([?&][^=&?]{1,100}=)[^&#]*\d[^&#]*/g, (pair) => `${pair.split("=", 1)[0]}=<id>`);
 }
 
 /** Hashes and tokens switch between letters and digits far more often than words like `utf8` or `base64` do. */
@@ -46,12 +48,21 @@ const RULES: Rule[] = [
   [ABSOLUTE_PATH, maskPath],
   [/(?<![^\s'"`(])(?:[a-z]{2,5}:\/)?\/[^\s'"`)]+/g, maskUrl],
   [/\b0x[\da-f]{6,}\b|(?<=\w@)[\da-f]{5,8}\b(?!\.)/gi, "<id>"],
-  [/(?<![\w.])(?:\d+h)?(?:\d+m)?\d+(?:[.,]\d+)? ?(?:[mnµu]?s|(?:milli)?sec(?:ond)?s?|millis|min(?:ute)?s?)\b/gi, "<duration>"],
+  [
+    /(?<![\w.])(?:\d+h)?(?:\d+m)?\d+(?:[.,]\d+)? ?(?:[mnµu]?s|(?:milli)?sec(?:ond)?s?|millis|min(?:ute)?s?)\b/gi,
+    "<duration>",
+  ],
   [/(?<=^(?:Error: )?(?:Test|Hook) timed out) in <duration>/g, ""],
   [/(?<![a-z\d])[a-z\d]{7,}/gi, maskToken],
-  [/((?:\b|_)(?:p?id|port|seed|attempt|retry|worker|thread|goroutine)|[a-z]Id)(["']?[ :=#-]{1,3}["']?)\d+\b/g, "$1$2<id>"],
+  [
+    /((?:\b|_)(?:p?id|port|seed|attempt|retry|worker|thread|goroutine)|[a-z]Id)(["']?[ :=#-]{1,3}["']?)\d+\b/g,
+    "$1$2<id>",
+  ],
   [/\b(ID|PID|Port)([ :=#]{1,3})\d+\b/g, "$1$2<id>"],
-  [/\b(order|user|session|job|run|build|invoice|account|customer|ticket|process|transaction)(?: ?#\d+|[ _-]?\d{3,})/gi, "$1 <id>"],
+  [
+    /\b(order|user|session|job|run|build|invoice|account|customer|ticket|process|transaction)(?: ?#\d+|[ _-]?\d{3,})/gi,
+    "$1 <id>",
+  ],
   [/\b\d+ (pixels|attempts|retries|tries|elements:)/g, "<n> $1"],
   [/\bratio [\d.]+/g, "ratio <n>"],
   [/\d{10,}/g, "<id>"],
@@ -66,7 +77,8 @@ const STATES_EXPECTATION = /expect|assert|want|check|require|equal|^- /i;
 export function maskVolatile(line: string): string {
   let masked = line;
   for (const [pattern, replacement] of RULES) {
-    masked = typeof replacement === "string" ? masked.replace(pattern, replacement) : masked.replace(pattern, replacement);
+    masked =
+      typeof replacement === "string" ? masked.replace(pattern, replacement) : masked.replace(pattern, replacement);
   }
   if (RECEIVED.test(line)) return masked.replace(AMOUNT, (amount) => (/[1-9]/.test(amount) ? "<n>" : amount));
   return masked.replace(STATES_EXPECTATION.test(line) ? /(?<=[a-z][-_#]?)\d{5,}/gi : /\d{5,}/g, "<id>");

@@ -29,7 +29,11 @@ function playwrightError(text: string, title: string): TestError | undefined {
   const [header = "", ...lines] = text.replace(/^\s*\n/, "").split("\n");
   const titles = PLAYWRIGHT_HEADER.exec(header.slice(0, 2000))?.[1];
   if (titles === undefined) return undefined;
-  const firstTry = lines.join("\n").split(PLAYWRIGHT_TRAILER).find((part) => part.trim()) ?? "";
+  const firstTry =
+    lines
+      .join("\n")
+      .split(PLAYWRIGHT_TRAILER)
+      .find((part) => part.trim()) ?? "";
   const stepsAt = titles.indexOf(NAME_SEPARATOR, titles.indexOf(title) + title.length);
   const step = stepsAt < 0 ? null : titles.slice(stepsAt + NAME_SEPARATOR.length).replace(/ ─*$/, "");
   return { ...splitErrorText(firstTry.replace(/^─+\n/, "").replace(/^ {4}/gm, "")), step };

@@ -6,7 +6,9 @@ import type { TestResult } from "../types";
  * are separate results, as parametrised tests often share a name. `scopes` holds each result's suite and host.
  */
 export function foldRetries(results: TestResult[], scopes: string[]): TestResult[] {
-  const failedTitles = new Set(results.filter(({ outcome }) => outcome === "failed").map(({ titlePath }) => titlePath.at(-1)));
+  const failedTitles = new Set(
+    results.filter(({ outcome }) => outcome === "failed").map(({ titlePath }) => titlePath.at(-1)),
+  );
   const firsts = new Map<string, TestResult>();
   return results.filter((result, index) => {
     if (result.outcome === "skipped" || !failedTitles.has(result.titlePath.at(-1))) return true;

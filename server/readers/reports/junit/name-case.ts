@@ -23,9 +23,16 @@ function producerOf(attributes: Attributes, root: Attributes): Suite["producer"]
   return isPlaywright ? "playwright" : "vitest";
 }
 
-export function describeSuite(attributes: Attributes, root: Attributes, parent: Suite | undefined, sibling: Suite | undefined): Suite {
+export function describeSuite(
+  attributes: Attributes,
+  root: Attributes,
+  parent: Suite | undefined,
+  sibling: Suite | undefined,
+): Suite {
   // Python's xmlrunner appends the time of the run.
-  const name = copyOf(attributes.name ?? "").trim().replace(/-\d{14}$/, "");
+  const name = copyOf(attributes.name ?? "")
+    .trim()
+    .replace(/-\d{14}$/, "");
   // mocha-junit-reporter under Cypress names the file only on the "Root Suite" that comes before a file's suites.
   const carried = sibling && (sibling.attributes.name === "Root Suite" || !sibling.attributes.file) ? sibling.file : "";
   const own = attributes.file ?? attributes.filepath ?? "";
@@ -42,7 +49,10 @@ export function describeSuite(attributes: Attributes, root: Attributes, parent: 
 function isPartOf(part: string, whole: string): boolean {
   if (part.length >= whole.length) return part === whole;
   const isMark = (character = "") => ".$:/\\ ".includes(character);
-  return (whole.startsWith(part) && isMark(whole[part.length])) || (whole.endsWith(part) && isMark(whole.at(-part.length - 1)));
+  return (
+    (whole.startsWith(part) && isMark(whole[part.length])) ||
+    (whole.endsWith(part) && isMark(whole.at(-part.length - 1)))
+  );
 }
 
 type Identity = Pick<TestResult, "file" | "titlePath" | "variant" | "line">;

@@ -75,7 +75,12 @@ class JunitVisitor implements XmlVisitor {
     const parent = this.suites.at(-1);
     // The name of <testsuites> is a run's label, and no part of a test.
     const { name, ...unnamed } = attributes;
-    const suite = describeSuite(element === "testsuite" ? attributes : unnamed, this.root, parent?.suite, parent?.lastChild);
+    const suite = describeSuite(
+      element === "testsuite" ? attributes : unnamed,
+      this.root,
+      parent?.suite,
+      parent?.lastChild,
+    );
     if (parent) parent.lastChild = suite;
     const scope = [...suite.parents, name, attributes.hostname].join("\x1f");
     this.suites.push({ suite, scope, problems: [], redBefore: this.redCount });

@@ -13,7 +13,8 @@ export type XmlVisitor = {
 };
 
 /** Not well-formed, but written by real tools and of one meaning: raw control characters, and files joined by `cat`. */
-const HARMLESS = /disallowed character\.|malformed character entity|only one root|XML declaration must be at the start|duplicate attribute/;
+const HARMLESS =
+  /disallowed character\.|malformed character entity|only one root|XML declaration must be at the start|duplicate attribute/;
 const ILLEGAL_REFERENCE = /&#(x[0-9a-f]{1,6}|\d{1,7});/gi;
 
 /** The parser hands on `&#27;` and its like as they stand. */
@@ -39,7 +40,11 @@ export async function walkXml(chunks: AsyncIterable<string>, visitor: XmlVisitor
   });
   parser.on("doctype", (doctype) => {
     if (!doctype.includes("<!ENTITY")) return;
-    throw new AppError("unprocessable", "The report has XML entity definitions, which are not allowed.", "xml_entities");
+    throw new AppError(
+      "unprocessable",
+      "The report has XML entity definitions, which are not allowed.",
+      "xml_entities",
+    );
   });
   parser.on("opentag", ({ name, attributes }) => {
     checkDepth(++depth);
