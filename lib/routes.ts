@@ -24,5 +24,6 @@ export const routes = {
   tokens: "/admin/tokens",
   serverSettings: "/admin/settings",
   login: "/login",
+  resetPassword: (secret: string): string => `/reset/${encodeURIComponent(secret)}`,
   join: (secret: string): string => `/join/${encodeURIComponent(secret)}`,
 };

@@ -35,3 +35,19 @@ export type TestOutcome = z.infer<typeof testOutcome>;
 
 export const cause = z.enum(["test", "code", "environment", "unclear"]);
 export type Cause = z.infer<typeof cause>;
+
+export const notes = z.string().trim().max(10_000);
+
+/** How another agent server reports on a session of its own. */
+export const progressInput = z.object({
+  notificationId: z.string().min(1).max(200),
+  sessionId: z.string().min(1).max(200),
+  status: attemptStatus,
+  fixDescription: z.string().max(64_000).nullish(),
+  prUrl: z
+    .url({ protocol: /^https?$/ })
+    .max(2000)
+    .nullish(),
+  error: z.string().max(64_000).nullish(),
+});
+export type ProgressInput = z.infer<typeof progressInput>;

@@ -1,3 +1,23 @@
-import { router } from "./trpc";
+import { runnerCalls as calls } from "@/lib/contracts/runner";
+import {
+  claimWork,
+  finishRepair,
+  finishSetupCheck,
+  observeForRunner,
+  pollWork,
+  recordEvents,
+  releaseWork,
+} from "@/server/sessions";
+import { allow, router } from "./trpc";
 
-export const runnerRouter = router({});
+const runner = allow("runner");
+
+export const runnerRouter = router({
+  claim: runner.input(calls.claim.input).mutation(({ ctx, input, signal }) => claimWork(ctx.deps, input, signal)),
+  poll: runner.input(calls.poll.input).mutation(({ ctx, input, signal }) => pollWork(ctx.deps, input, signal)),
+  emit: runner.input(calls.emit.input).mutation(({ ctx, input }) => recordEvents(ctx.deps, input)),
+  observe: runner.input(calls.observe.input).mutation(({ ctx, input }) => observeForRunner(ctx.deps, input)),
+  finish: runner.input(calls.finish.input).mutation(({ ctx, input }) => finishRepair(ctx.deps, input)),
+  finishCheck: runner.input(calls.finishCheck.input).mutation(({ ctx, input }) => finishSetupCheck(ctx.deps, input)),
+  release: runner.input(calls.release.input).mutation(({ ctx, input }) => releaseWork(ctx.deps, input)),
+});

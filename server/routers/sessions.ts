@@ -1,3 +1,27 @@
-import { router } from "./trpc";
+import { tracked } from "@trpc/server";
+import { z } from "zod";
+import { notes } from "@/lib/contracts/attempt";
+import { getSession, listTurns, sendMessage, watchSession } from "@/server/sessions";
+import { allow, router } from "./trpc";
 
-export const sessionsRouter = router({});
+const session = z.object({ sessionId: z.string() });
+const cursor = z.coerce.number<string | number>().pipe(z.int32().nonnegative()).default(0);
+
+export const sessionsRouter = router({
+  get: allow("read")
+    .input(session)
+    .query(({ ctx, input }) => getSession(ctx.deps.db, input.sessionId)),
+  turns: allow("read")
+    .input(session.extend({ after: cursor }))
+    .query(({ ctx, input }) => listTurns(ctx.deps.db, input.sessionId, input.after)),
+  watch: allow("read")
+    .input(session.extend({ lastEventId: cursor }))
+    .subscription(async function* ({ ctx, input, signal }) {
+      for await (const update of watchSession(ctx.deps, input.sessionId, input.lastEventId, signal)) {
+        yield tracked(String(update.cursor), update);
+      }
+    }),
+  send: allow("engineer")
+    .input(session.extend({ text: notes.min(1, "Write a message.") }))
+    .mutation(({ ctx, input }) => sendMessage(ctx.deps, ctx.actor, input)),
+});

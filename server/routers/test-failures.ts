@@ -1,3 +1,9 @@
-import { router } from "./trpc";
+import { notificationPayload } from "@/lib/contracts/notification";
+import { acceptNotification } from "@/server/sessions";
+import { allow, router } from "./trpc";
 
-export const testFailuresRouter = router({});
+export const testFailuresRouter = router({
+  notify: allow("notify")
+    .input(notificationPayload)
+    .mutation(({ ctx, input }) => acceptNotification(ctx.deps, ctx.actor, input)),
+});

@@ -3,6 +3,7 @@ import superjson from "superjson";
 import { ZodError } from "zod";
 import { AppError, type ErrorKind } from "@/lib/errors";
 import type { Permission } from "@/lib/permissions";
+import { storable } from "@/lib/storable";
 import { type Actor, requirePermission } from "@/server/access";
 import type { Deps } from "@/server/platform";
 
@@ -44,8 +45,8 @@ const t = initTRPC
     },
   });
 
-const base = t.procedure.use(async ({ next }) => {
-  const result = await next();
+const base = t.procedure.use(async ({ next, getRawInput }) => {
+  const result = await next({ getRawInput: async () => storable(await getRawInput()) });
   const cause = result.ok ? undefined : result.error.cause;
   if (cause instanceof AppError) throw new TRPCError({ code: CODES[cause.kind], message: cause.message, cause });
   return result;

@@ -1,0 +1,104 @@
+import { notificationPayload } from "@/lib/contracts/notification";
+import {
+  type EarlierAttempt,
+  type FailureHistory,
+  type RepairWork,
+  signatureResult,
+  type StoredSession,
+  turn,
+} from "@/lib/contracts/runner";
+import { routes } from "@/lib/routes";
+import type { Attempt, Db, Deps, Session } from "@/server/platform";
+import { budgetLeft } from "@/server/remediation";
+import type { Config } from "@/server/settings";
+
+const STORED_TURNS = 200;
+const EARLIER_ATTEMPTS = 6;
+
+async function historiesOf(db: Db, project: string, ids: string[]): Promise<Record<string, FailureHistory>> {
+  const failures = await db.failure.findMany({
+    where: { project, id: { in: ids } },
+    omit: { message: true, stack: true },
+  });
+  return Object.fromEntries(
+    failures.map(({ id, reason, lastPassCommit, firstFailCommit }) => [
+      id,
+      { classReason: reason, lastPassingCommit: lastPassCommit, firstFailingCommit: firstFailCommit, recent: [] },
+    ]),
+  );
+}
+
+function endingOf({ review, regressedAt, rerunPassed }: Attempt, outcome: string): string | null {
+  if (outcome !== "fixed") return outcome === "cancelled" ? null : outcome;
+  if (regressedAt) return "proven, but the failure returned";
+  if (rerunPassed === false) return "proven, but CI did not pass";
+  return review === "closed" ? "pull request closed unmerged" : null;
+}
+
+async function earlierAttempts(db: Db, attempt: Attempt, signatures: string[]): Promise<EarlierAttempt[]> {
+  const tests = await db.attemptTest.findMany({
+    where: { project: attempt.project, signature: { in: signatures }, attemptId: { not: attempt.id } },
+    select: { attemptId: true },
+    distinct: "attemptId",
+    orderBy: { attemptId: "desc" },
+    take: EARLIER_ATTEMPTS,
+  });
+  const fixes = await db.attemptFix.findMany({
+    where: { attemptId: { in: tests.map((test) => test.attemptId) }, signature: { in: signatures } },
+    include: { attempt: true },
+  });
+  return fixes.flatMap((fix) => {
+    const { signature, outcome, reason, description, diff } = signatureResult.parse(fix.result);
+    const ending = endingOf(fix.attempt, outcome);
+    return ending ? [{ signature, ending, reason, description, diff }] : [];
+  });
+}
+
+async function storedOf(db: Db, session: Session, attempt: Attempt): Promise<StoredSession | null> {
+  if (!session.resume) return null;
+  const turns = await db.turn.findMany({
+    where: { sessionId: session.id },
+    orderBy: { id: "desc" },
+    take: STORED_TURNS,
+  });
+  const fixes = await db.attemptFix.findMany({ where: { attemptId: attempt.id }, orderBy: { position: "asc" } });
+  const { fixBranch: branch, baseCommit, fixCommit: headCommit, patch, costUsd } = attempt;
+  return {
+    reason: session.resume === "continued" ? "continued" : "taken-over",
+    turns: turns.reverse().map((each) => turn.parse(each)),
+    signatures: fixes.map((fix) => signatureResult.parse(fix.result)),
+    pushed: branch && baseCommit && headCommit && patch ? { branch, baseCommit, headCommit, patch } : null,
+    costUsd,
+  };
+}
+
+/** The facts that a runner, which has no database, needs for a session. */
+export async function describeRepair(
+  deps: Deps,
+  session: Session,
+  config: Config,
+): Promise<Omit<RepairWork, "lease" | "settings" | "maskPatterns">> {
+  const { db } = deps;
+  const notification = notificationPayload.parse(session.payload);
+  const tests = notification.failedTests;
+  const attempt = await db.attempt.findUniqueOrThrow({ where: { id: session.attemptId } });
+  return {
+    kind: "repair",
+    attemptId: attempt.id,
+    attemptUrl: deps.publicUrl + routes.attempt(attempt.project, attempt.id),
+    notification,
+    manual: Boolean(notification.requestedBy) || session.resume === "continued",
+    budgetLeftUsd: await budgetLeft(deps, db, config),
+    histories: await historiesOf(
+      db,
+      attempt.project,
+      tests.map((test) => test.id),
+    ),
+    earlierAttempts: await earlierAttempts(
+      db,
+      attempt,
+      tests.map((test) => test.signature),
+    ),
+    stored: await storedOf(db, session, attempt),
+  };
+}

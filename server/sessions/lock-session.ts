@@ -1,0 +1,33 @@
+import type { Lease } from "@/lib/contracts/runner";
+import { AppError } from "@/lib/errors";
+import { type Deps, lockKey, type Session, type Tx } from "@/server/platform";
+import { announce, sessionTopic } from "./topics";
+
+export type LockedSession = Omit<Session, "payload">;
+
+/** Every change to a session starts here. Its readers are woken when the transaction commits. */
+export async function lockSession(deps: Deps, tx: Tx, id: string): Promise<LockedSession> {
+  await lockKey(tx, sessionTopic(id));
+  const session = await tx.session.findUnique({ where: { id }, omit: { payload: true } });
+  if (!session) throw new AppError("not_found", "There is no such session.");
+  announce(deps, tx, sessionTopic(id));
+  return session;
+}
+
+export function leaseLapsed(): AppError {
+  return new AppError("conflict", "This lease has lapsed, so the work is no longer this runner's.");
+}
+
+/** The filter that finds work only while the lease on it holds. */
+export function underLease(
+  { clock }: Deps,
+  { id, leaseId }: Lease,
+): Lease & { state: "running"; leaseUntil: { gt: Date } } {
+  return { id, leaseId, state: "running", leaseUntil: { gt: clock.now() } };
+}
+
+export async function lockLeased(deps: Deps, tx: Tx, lease: Lease): Promise<LockedSession> {
+  const session = await lockSession(deps, tx, lease.id);
+  if ((await tx.session.count({ where: underLease(deps, lease) })) === 0) throw leaseLapsed();
+  return session;
+}
