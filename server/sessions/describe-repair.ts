@@ -8,22 +8,35 @@ import {
   turn,
 } from "@/lib/contracts/runner";
 import { routes } from "@/lib/routes";
+import { recentResults } from "@/server/history";
 import type { Attempt, Db, Deps, Session } from "@/server/platform";
 import { budgetLeft } from "@/server/remediation";
 import type { Config } from "@/server/settings";
 
 const STORED_TURNS = 200;
 const EARLIER_ATTEMPTS = 6;
+const RECENT_RESULTS = 20;
 
-async function historiesOf(db: Db, project: string, ids: string[]): Promise<Record<string, FailureHistory>> {
+async function historiesOf(
+  db: Db,
+  { project, branch }: Attempt,
+  ids: string[],
+): Promise<Record<string, FailureHistory>> {
   const failures = await db.failure.findMany({
     where: { project, id: { in: ids } },
     omit: { message: true, stack: true },
   });
+  const tests = failures.map((failure) => failure.testNumber);
+  const results = await recentResults(db, { project, branch, tests, limit: RECENT_RESULTS });
   return Object.fromEntries(
-    failures.map(({ id, reason, lastPassCommit, firstFailCommit }) => [
-      id,
-      { classReason: reason, lastPassingCommit: lastPassCommit, firstFailingCommit: firstFailCommit, recent: [] },
+    failures.map((failure) => [
+      failure.id,
+      {
+        classReason: failure.reason,
+        lastPassingCommit: failure.lastPassCommit,
+        firstFailingCommit: failure.firstFailCommit,
+        recent: results.get(failure.testNumber)?.map((result) => result.outcome) ?? [],
+      },
     ]),
   );
 }
@@ -91,7 +104,7 @@ export async function describeRepair(
     budgetLeftUsd: await budgetLeft(deps, db, config),
     histories: await historiesOf(
       db,
-      attempt.project,
+      attempt,
       tests.map((test) => test.id),
     ),
     earlierAttempts: await earlierAttempts(
