@@ -1,3 +1,8 @@
-import { router } from "./trpc";
+import { getHealth, listAlerts, testWebhook } from "@/server/dispatch";
+import { allow, router } from "./trpc";
 
-export const healthRouter = router({});
+export const healthRouter = router({
+  get: allow("read").query(({ ctx }) => getHealth(ctx.deps)),
+  alerts: allow("read").query(({ ctx }) => listAlerts(ctx.deps)),
+  testWebhook: allow("admin").mutation(({ ctx }) => testWebhook(ctx.deps, ctx.actor)),
+});

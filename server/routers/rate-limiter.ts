@@ -1,3 +1,11 @@
-import { router } from "./trpc";
+import { z } from "zod";
+import { projectName } from "@/lib/contracts/project-settings";
+import { getGlobalUse, getProjectLimits } from "@/server/dispatch";
+import { allow, router } from "./trpc";
 
-export const rateLimiterRouter = router({});
+export const rateLimiterRouter = router({
+  global: allow("read").query(({ ctx }) => getGlobalUse(ctx.deps)),
+  project: allow("read")
+    .input(z.object({ project: projectName }))
+    .query(({ ctx, input }) => getProjectLimits(ctx.deps, input)),
+});

@@ -1,3 +1,14 @@
+import { renderMetrics } from "@/server/dispatch";
 import type { Route } from "./route";
 
-export const metricsRoutes: Route[] = [];
+export const metricsRoutes: Route[] = [
+  {
+    method: "GET",
+    path: "/api/metrics",
+    access: "read",
+    async handle({ deps }) {
+      const { contentType, text } = await renderMetrics(deps);
+      return new Response(text, { headers: { "content-type": contentType } });
+    },
+  },
+];

@@ -1,0 +1,86 @@
+import type { FailedTest, NotificationPayload } from "@/lib/contracts/notification";
+import { classification } from "@/lib/contracts/results";
+import { routes } from "@/lib/routes";
+import type { Db, Deps, Failure, Report, Test } from "@/server/platform";
+import { byPayloadOrder } from "../decisions/severity";
+import type { NotifiedTest } from "./read-tests";
+
+interface PayloadFacts {
+  notificationId: string;
+  report: Report;
+  tests: NotifiedTest[];
+  maxTests: number;
+}
+
+function describeFailure({ test, ...failure }: Failure & { test: Test }, isCritical: boolean): FailedTest {
+  return {
+    id: failure.id,
+    name: test.name,
+    title: test.titlePath.at(-1) ?? test.name,
+    titlePath: test.titlePath,
+    variant: test.variant,
+    file: test.file,
+    line: failure.line,
+    error: failure.message,
+    stack: failure.stack,
+    ...(failure.snippet !== null && { snippet: failure.snippet }),
+    isFlaky: failure.classification === "FLAKY",
+    isCritical,
+    previousFailures: failure.previousFailures,
+    classification: failure.classification,
+    firstSeen: failure.firstSeen.toISOString(),
+    lastSeen: failure.lastSeen.toISOString(),
+    failureRate: failure.failureRate,
+    signature: failure.signature,
+  };
+}
+
+function tally(values: string[], always: readonly string[] = []): Record<string, number> {
+  const counts = new Map(always.map((value) => [value, 0]));
+  for (const value of values) counts.set(value, (counts.get(value) ?? 0) + 1);
+  return Object.fromEntries(counts);
+}
+
+export async function buildPayload(
+  { publicUrl }: Deps,
+  db: Db,
+  { notificationId, report, tests, maxTests }: PayloadFacts,
+): Promise<NotificationPayload> {
+  // What a person asked for is the last to be left out for lack of room.
+  const listed = [...tests]
+    .sort((a, b) => Number(b.requested) - Number(a.requested) || byPayloadOrder(a, b))
+    .slice(0, maxTests)
+    .sort(byPayloadOrder);
+  const rows = await db.failure.findMany({ where: { id: { in: listed.map(({ id }) => id) } }, include: { test: true } });
+  const failures = new Map(rows.map((row) => [row.id, row]));
+  const failedTests = listed.flatMap(({ id, critical }) => {
+    const failure = failures.get(id);
+    return failure ? [describeFailure(failure, critical)] : [];
+  });
+  const { project, workflow, runId, runAttempt, branch, commit, pr, total, passed, failed, flaky, skipped } = report;
+  const classes = tests.map((test) => test.classification);
+  return {
+    notificationId,
+    source: "playwright-server",
+    project,
+    workflow,
+    runId,
+    runAttempt,
+    branch,
+    commit,
+    pr,
+    reportId: report.id,
+    reportUrl: report.reportUrl ?? publicUrl + routes.report(project, report.id),
+    failedTests,
+    summary: {
+      total,
+      passed,
+      failed,
+      flaky,
+      skipped,
+      byClassification: tally(classes, classification.options),
+      byFile: tally(tests.map(({ file }) => file)),
+      omitted: tests.length - failedTests.length,
+    },
+  };
+}
