@@ -20,7 +20,15 @@ export type SendOutcome =
   | SendFailure;
 
 function failure(error: string, facts: Partial<SendFailure> = {}): SendFailure {
-  return { kind: "failed", error, retryable: true, retryAfter: null, mayHaveArrived: false, interrupted: false, ...facts };
+  return {
+    kind: "failed",
+    error,
+    retryable: true,
+    retryAfter: null,
+    mayHaveArrived: false,
+    interrupted: false,
+    ...facts,
+  };
 }
 
 export const INTERRUPTED = failure("Regreen stopped before the agent server had answered.", {
@@ -72,7 +80,11 @@ export function readAnswer(result: CallResult, mask: (text: string) => string): 
     return { kind: "refused", reason: excerpt(mask(answer.reason), 1000) || "It gave no reason." };
   }
   if (answer && sessionId.safeParse(answer.sessionId).success) {
-    return { kind: "accepted", sessionId: answer.sessionId, sessionUrl: link.safeParse(answer.sessionUrl).data ?? null };
+    return {
+      kind: "accepted",
+      sessionId: answer.sessionId,
+      sessionUrl: link.safeParse(answer.sessionUrl).data ?? null,
+    };
   }
   const what = body === null ? "more than 1 MB" : "something that is no answer to testFailures.notify";
   return failure(`The agent server answered ${status} with ${what}.`, { mayHaveArrived: true });

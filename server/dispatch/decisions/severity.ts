@@ -27,6 +27,9 @@ const groupOf = (test: Rated): number => (test.critical ? 0 : severityOf(test));
 
 export function byPayloadOrder(a: Ordered, b: Ordered): number {
   return (
-    groupOf(a) - groupOf(b) || compareText(a.file, b.file) || (a.line ?? 0) - (b.line ?? 0) || compareText(a.name, b.name)
+    groupOf(a) - groupOf(b) ||
+    compareText(a.file, b.file) ||
+    (a.line ?? 0) - (b.line ?? 0) ||
+    compareText(a.name, b.name)
   );
 }

@@ -1,5 +1,6 @@
 import { collectDefaultMetrics, Gauge, Registry } from "prom-client";
 import { attemptStatus } from "@/lib/contracts/attempt";
+import { VISIBLE } from "@/server/history";
 import { type Deps, Hold, NotificationState } from "@/server/platform";
 import { getGlobalUse } from "../queue/views";
 import { getHealth } from "./get-health";
@@ -54,8 +55,12 @@ export async function renderMetrics(deps: Deps): Promise<{ contentType: string; 
   gauge("notifications_held", "Waiting notifications, by what holds them.", counts("hold", Object.values(Hold), holds));
   const attempts = await db.attempt.groupBy({ by: "status", _count: true });
   gauge("attempts", "Stored repair attempts.", counts("status", attemptStatus.options, attempts));
-  const reports = await db.report.groupBy({ by: "project", where: { state: { not: "receiving" } }, _count: true });
-  gauge("reports", "Stored reports.", reports.map(({ project, _count }) => [{ project }, _count]));
+  const reports = await db.report.groupBy({ by: "project", where: VISIBLE, _count: true });
+  gauge(
+    "reports",
+    "Stored reports.",
+    reports.map(({ project, _count }) => [{ project }, _count]),
+  );
   gauge("alerts_open", "Open alerts.", await db.alert.count({ where: { openKey: { not: null } } }));
 
   return { contentType: registry.contentType, text: await Registry.merge([registry, processRegistry()]).metrics() };

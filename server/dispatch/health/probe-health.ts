@@ -19,7 +19,10 @@ export async function probeHealth(deps: Deps): Promise<void> {
   if (places.some(({ hold }) => hold === null || hold === "retry")) return;
   if ((await db.notification.count({ where: { state: "sending" } })) > 0) return;
 
-  const { count } = await db.agentServerHealth.updateMany({ where: { probedAt: state.probedAt }, data: { probedAt: now } });
+  const { count } = await db.agentServerHealth.updateMany({
+    where: { probedAt: state.probedAt },
+    data: { probedAt: now },
+  });
   if (count === 0) return;
   const { origin, token } = agentServer(deps);
   const timeoutSeconds = settings.notifyTimeoutSeconds;

@@ -37,7 +37,12 @@ export async function recordContact(deps: Deps, tx: Tx, error: string | null): P
   const failuresInARow = state.failuresInARow + 1;
   const degrades = !state.degradedSince && failuresInARow >= settings.degradedAfterFailures;
   const now = deps.clock.now();
-  await store(tx, { ...state, failuresInARow, lastError: error, ...(degrades && { degradedSince: now, probedAt: now }) });
+  await store(tx, {
+    ...state,
+    failuresInARow,
+    lastError: error,
+    ...(degrades && { degradedSince: now, probedAt: now }),
+  });
   if (!degrades) return;
   deps.log.error({ reason: error }, "the agent server is degraded");
   await openAlert(deps, tx, {

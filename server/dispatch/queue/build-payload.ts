@@ -51,7 +51,10 @@ export async function buildPayload(
     .sort((a, b) => Number(b.requested) - Number(a.requested) || byPayloadOrder(a, b))
     .slice(0, maxTests)
     .sort(byPayloadOrder);
-  const rows = await db.failure.findMany({ where: { id: { in: listed.map(({ id }) => id) } }, include: { test: true } });
+  const rows = await db.failure.findMany({
+    where: { id: { in: listed.map(({ id }) => id) } },
+    include: { test: true },
+  });
   const failures = new Map(rows.map((row) => [row.id, row]));
   const failedTests = listed.flatMap(({ id, critical }) => {
     const failure = failures.get(id);

@@ -14,14 +14,13 @@ interface Recheck {
 /** Drops the tests that have passed, or been taken up elsewhere, while the notification waited. */
 export async function recheck(
   tx: Tx,
-  { notificationId, report: { project, branch, startedAt }, settings }: Recheck,
+  { notificationId, report: { id: reportId, project, branch }, settings }: Recheck,
 ): Promise<{ kept: NotifiedTest[]; whyDropped: string }> {
   const tests = await readTests(tx, notificationId);
   const failures = tests.filter(({ requested }) => !requested);
   if (failures.length === 0) return { kept: tests, whyDropped: "" };
 
-  const testNumbers = failures.map(({ testNumber }) => testNumber);
-  const passed = await passedSince(tx, { project, branch, after: startedAt, testNumbers });
+  const passed = await passedSince(tx, { reportId, tests: failures.map(({ testNumber }) => testNumber) });
   const failing = failures.filter(({ testNumber }) => !passed.has(testNumber));
   const query = { project, branch, settings, failures: failing, exceptNotificationId: notificationId };
   const duplicates = await findDuplicates(tx, query);

@@ -10,8 +10,10 @@ export interface Page<Item> {
   nextCursor: string | null;
 }
 
-export interface QueuedNotification
-  extends Pick<Notification, "id" | "project" | "workflow" | "branch" | "reportId" | "hold" | "reason" | "sends" | "createdAt"> {
+export interface QueuedNotification extends Pick<
+  Notification,
+  "id" | "project" | "workflow" | "branch" | "reportId" | "hold" | "reason" | "sends" | "createdAt"
+> {
   until: Date | null;
   urgent: boolean;
   critical: boolean;
@@ -28,7 +30,18 @@ export async function listQueue(
   const start = Number(cursor ?? 0);
   const items = matching.slice(start, start + limit).map(({ notification, ...wait }) => {
     const { id, project, workflow, branch, reportId, sends, urgent, createdAt, severity } = notification;
-    return { id, project, workflow, branch, reportId, sends, urgent, createdAt, ...describeSeverity(severity), ...wait };
+    return {
+      id,
+      project,
+      workflow,
+      branch,
+      reportId,
+      sends,
+      urgent,
+      createdAt,
+      ...describeSeverity(severity),
+      ...wait,
+    };
   });
   return { items, total: matching.length, nextCursor: start + limit < matching.length ? String(start + limit) : null };
 }

@@ -20,7 +20,14 @@ export async function describeResult({ db, clock, publicUrl }: Deps, notificatio
     const { id: attemptId, project, sessionId, external, externalUrl } = attempt;
     const page = external ? routes.attempt(project, attemptId) : routes.session(project, sessionId);
     const message = "The agent server accepted the request and started a session.";
-    return { status: "accepted", message, notificationId, sessionId, sessionUrl: externalUrl ?? publicUrl + page, attemptId };
+    return {
+      status: "accepted",
+      message,
+      notificationId,
+      sessionId,
+      sessionUrl: externalUrl ?? publicUrl + page,
+      attemptId,
+    };
   }
   const { state, reason, lastError, retryAt } = await db.notification.findUniqueOrThrow({
     where: { id: notificationId },

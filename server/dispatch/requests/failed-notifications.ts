@@ -9,7 +9,13 @@ import { describeResult, type RequestResult } from "./describe-result";
 import { requireEnabled } from "./require-enabled";
 
 /** An admin has dealt with the failure, one way or the other. */
-async function takeUp(deps: Deps, tx: Tx, actor: Actor, id: string, action: string): Promise<Omit<Notification, "payload">> {
+async function takeUp(
+  deps: Deps,
+  tx: Tx,
+  actor: Actor,
+  id: string,
+  action: string,
+): Promise<Omit<Notification, "payload">> {
   requirePermission(actor, "admin");
   await lockDispatch(tx);
   const notification = await tx.notification.findUnique({ where: { id }, omit: { payload: true } });

@@ -1,7 +1,8 @@
-import { RE2JS } from "re2js";
+import { matcherOf } from "@/lib/contracts/pattern";
 import { AppError } from "@/lib/errors";
 import { plural } from "@/lib/format";
 import { type Actor, recordAudit, requirePermission } from "@/server/access";
+import { VISIBLE } from "@/server/history";
 import { type Db, type Deps, type Report, transact, type Tx } from "@/server/platform";
 import { getServerSettings } from "@/server/settings";
 import { holdReasons } from "../decisions/hold-reasons";
@@ -36,7 +37,7 @@ interface Placed {
 
 async function readRequest(db: Db, { failureIds, notes }: FixRequest): Promise<Requested> {
   const failures = await db.failure.findMany({
-    where: { id: { in: failureIds }, report: { state: { not: "receiving" } } },
+    where: { id: { in: failureIds }, report: VISIBLE },
     select: {
       id: true,
       reportId: true,
@@ -67,7 +68,8 @@ async function place(deps: Deps, tx: Tx, actor: Actor, { report, failures, notes
   const fresh = failures.filter((failure) => {
     const cover = covers.get(keyOf(failure));
     if (cover?.kind !== "waiting" && cover?.kind !== "repairing") return true;
-    joins.set(cover.notificationId, [...(joins.get(cover.notificationId) ?? []), cover]);
+    if (!joins.has(cover.notificationId)) joins.set(cover.notificationId, []);
+    joins.get(cover.notificationId)?.push(cover);
     return false;
   });
 
@@ -77,10 +79,10 @@ async function place(deps: Deps, tx: Tx, actor: Actor, { report, failures, notes
   }
   let [notificationId = ""] = joins.keys();
   if (fresh.length > 0) {
-    const critical = settings.criticalPatterns.map((pattern) => RE2JS.compile(pattern));
+    const criticalPattern = matcherOf(settings.criticalPatterns);
     ({ id: notificationId } = await createNotification(deps, tx, {
       report,
-      failures: fresh.map((one) => ({ ...one, critical: critical.some((pattern) => pattern.test(one.test.name)) })),
+      failures: fresh.map((one) => ({ ...one, critical: criticalPattern(one.test.name) !== undefined })),
       request: { requestedBy: actor.name, notes },
       hold: null,
       reason: holdReasons.ready,
@@ -89,7 +91,11 @@ async function place(deps: Deps, tx: Tx, actor: Actor, { report, failures, notes
   }
   const after = { reportId: report.id, failures: failures.length, joined: [...joins.keys()], notes };
   await recordAudit(deps, tx, actor, { action: "remediation.requested", project, targetId: notificationId, after });
-  return { notificationId, joinedFailures: failures.length - fresh.length, sends: sends.filter((send) => send !== null) };
+  return {
+    notificationId,
+    joinedFailures: failures.length - fresh.length,
+    sends: sends.filter((send) => send !== null),
+  };
 }
 
 /** A joined notification may be in flight for someone else, and its answer holds the session's link. */
@@ -118,7 +124,11 @@ export async function requestFix(deps: Deps, actor: Actor, request: FixRequest):
   }
   if (result.status !== "accepted") return result;
   if (sentHere) {
-    return { ...result, status: "joined", message: "The request joined a queued notification, which was sent at once." };
+    return {
+      ...result,
+      status: "joined",
+      message: "The request joined a queued notification, which was sent at once.",
+    };
   }
   const fateOfNotes = deps.env.AGENT_SERVER_URL
     ? " Your notes are saved with the attempt, but an external agent server cannot be sent notes for a running session."
