@@ -41,8 +41,9 @@ export const timelineEvent = z.discriminatedUnion("type", [
   z.object({
     ...when,
     type: z.literal("dom"),
-    change: z.enum(["added", "removed", "shown", "hidden", "text"]),
+    change: z.enum(["added", "removed", "attribute", "text"]),
     selector: z.string(),
+    /** The start of the element's text, or the attribute as it now stands. */
     text: z.string().optional(),
     /** Set when two snapshots were compared: the change came after this time, and no later than `timestamp`. */
     notBefore: time.optional(),

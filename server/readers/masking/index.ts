@@ -1,3 +1,3 @@
 export { createMasker, type Masker, type MaskerOptions } from "./create-masker";
-export { isSecretName } from "./names";
+export { isSecretName, looksGenerated } from "./names";
 export { MASK } from "./spans";
