@@ -16,11 +16,13 @@ export function patternProblem(source: string): string | null {
 export const pattern = z
   .string()
   .min(1, "An empty pattern would match everything.")
-  .max(500, { abort: true })
+  .max(500, { abort: true, error: "A pattern is 500 characters at most." })
   .superRefine((source, context) => {
     const problem = patternProblem(source);
     if (problem) context.addIssue({ code: "custom", message: problem });
   });
+
+export const patterns = z.array(pattern).max(200, "A list holds 200 patterns at most.");
 
 /** Compiles patterns once for a linear-time engine. The result gives the first one found in a text. */
 export function matcherOf(sources: readonly string[]): (text: string) => string | undefined {

@@ -1,19 +1,17 @@
 import { z } from "zod";
-import { pattern } from "./pattern";
+import { patterns } from "./pattern";
+import { between, percent, positive, whole } from "./quantities";
 
 export const projectName = z
   .string()
   .regex(/^[A-Za-z0-9][\w.-]{0,99}$/, "A project name is up to 100 letters, digits, dots, dashes and underscores.");
 
-const whole = (min: number, max: number): z.ZodNumber => z.number().int().min(min).max(max);
-const percent = z.number().min(0).max(100);
-const patterns = z.array(pattern).max(200);
 const line = z.string().trim().max(2000);
 
 /** What a runner needs to repair a project. */
 export const repairSettings = z.object({
   repository: line.refine((value) => !value.startsWith("-"), "A repository is a git URL or a path."),
-  defaultBranch: line.min(1),
+  defaultBranch: line.min(1, "Enter a branch."),
   workingDirectory: line.refine(
     (value) => !/^[/\\]|(^|[/\\])\.\.([/\\]|$)/.test(value),
     "The folder must lie inside the repository.",
@@ -27,10 +25,10 @@ export const repairSettings = z.object({
   maxTestsPerSignature: whole(1, 100),
   maxRounds: whole(1, 3),
   maxTurns: whole(1, 1000),
-  maxMinutes: z.number().positive().max(600),
-  maxCostUsd: z.number().positive().max(1000),
+  maxMinutes: positive(600),
+  maxCostUsd: positive(1000),
   proofMaxRuns: whole(13, 10_000),
-  proofMaxMinutes: z.number().positive().max(1440),
+  proofMaxMinutes: positive(1440),
 });
 export type RepairSettings = z.infer<typeof repairSettings>;
 
@@ -47,7 +45,7 @@ export const projectSettings = z.strictObject({
   outageMinTests: whole(1, 1_000_000),
   cooldownSeconds: whole(0, 2_592_000),
   queueDuringCooldown: z.boolean(),
-  retryBaseSeconds: z.number().min(0).max(86_400),
+  retryBaseSeconds: between(0, 86_400),
   retryMaxAttempts: whole(1, 100),
   retryBackoff: z.enum(["exponential", "linear"]),
   maxUnsuccessfulAttempts: whole(1, 100),
@@ -62,7 +60,7 @@ export const projectSettings = z.strictObject({
   regressionDays: whole(1, 365),
   retentionDays: whole(1, 3650),
   attachmentRetentionDays: whole(1, 3650),
-  dailyBudgetUsd: z.number().min(0).max(100_000),
+  dailyBudgetUsd: between(0, 100_000),
   commentOnPullRequests: z.boolean(),
   ...repairSettings.shape,
 });

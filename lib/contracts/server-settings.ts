@@ -1,24 +1,28 @@
 import { z } from "zod";
-import { pattern } from "./pattern";
+import { patterns } from "./pattern";
+import { percent, positive, whole } from "./quantities";
 
-const whole = (min: number, max: number): z.ZodNumber => z.number().int().min(min).max(max);
-const seconds = z.number().positive().max(86_400);
+const seconds = positive(86_400);
 
 /** The settings that hold for all projects. */
 export const serverSettings = z.strictObject({
   globalLimitPerHour: whole(1, 100_000),
   queueAlertSize: whole(1, 100_000),
-  notifyTimeoutSeconds: z.number().positive().max(120),
+  notifyTimeoutSeconds: positive(120),
   healthWindowSeconds: seconds,
-  healthMinSuccessRate: z.number().min(0).max(100),
+  healthMinSuccessRate: percent,
   healthMinSends: whole(1, 10_000),
   healthP95Seconds: seconds,
   healthP99Seconds: seconds,
   degradedAfterFailures: whole(1, 1000),
   probeSeconds: seconds,
   /** A secret: shown to admins only, and kept out of the audit log. */
-  alertWebhookUrl: z.union([z.literal(""), z.url({ protocol: /^https?$/ })]),
-  maskPatterns: z.array(pattern).max(200),
+  alertWebhookUrl: z
+    .string()
+    .trim()
+    .max(2000)
+    .refine((url) => url === "" || (/^https?:\/\//i.test(url) && URL.canParse(url)), "Enter an http or https address."),
+  maskPatterns: patterns,
 });
 export type ServerSettings = z.infer<typeof serverSettings>;
 

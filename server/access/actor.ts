@@ -1,5 +1,6 @@
 import { AppError } from "@/lib/errors";
 import { can, type Grant, type Permission } from "@/lib/permissions";
+import type { User } from "@/server/platform";
 
 export interface Actor {
   kind: "user" | "token" | "system";
@@ -11,6 +12,10 @@ export interface Actor {
 }
 
 export const SYSTEM_ACTOR: Actor = { kind: "system", id: null, name: "Regreen", grant: "admin" };
+
+export function actorOf({ id, name, role }: User): Actor {
+  return { kind: "user", id, name, grant: role };
+}
 
 const NEEDS: Record<Permission, string> = {
   read: "a login or a token with the read scope",

@@ -3,7 +3,7 @@ import { parse as parseCookies } from "cookie";
 import { decode } from "next-auth/jwt";
 import { LOGIN_COOKIE } from "@/lib/login-cookie";
 import { type Deps, hashSecret } from "@/server/platform";
-import type { Actor } from "./actor";
+import { type Actor, actorOf } from "./actor";
 
 const LAST_USED_STEP_MS = 60_000;
 
@@ -31,7 +31,7 @@ async function cookieActor({ db, secrets }: Deps, headers: Headers): Promise<Act
   if (!claims?.sub) return null;
   const user = await db.user.findUnique({ where: { id: claims.sub, disabledAt: null } });
   if (!user || user.loginVersion !== claims.loginVersion) return null;
-  return { kind: "user", id: user.id, name: user.name, grant: user.role };
+  return actorOf(user);
 }
 
 export async function authenticate(

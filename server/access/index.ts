@@ -1,7 +1,13 @@
 export { acceptInvite } from "./accept-invite";
 export { type Actor, requirePermission, SYSTEM_ACTOR } from "./actor";
+export { auditCsv } from "./audit-csv";
 export { authenticate } from "./authenticate";
-export { createToken } from "./create-token";
-export { firstAdminLink } from "./first-admin-link";
+export { createInvite, findInvite, firstAdminLink, listInvites, revokeInvite } from "./invites";
+export { type AuditPage, listAudit, listAuditActions } from "./list-audit";
+export { describeActor, listUsers, updateUser } from "./people";
 export { recordAudit } from "./record-audit";
-export { type Login, signIn } from "./sign-in";
+export { createResetLink, readResetLink, sealResetLink } from "./reset-link";
+export { changePassword, resetPassword } from "./set-password";
+export { type Login, signIn, signInVerified } from "./sign-in";
+export { type SignInProvider, signInProviders } from "./sign-in-providers";
+export { createToken, listTokens, revokeToken } from "./tokens";

@@ -1,6 +1,10 @@
-import { type Deps, transact } from "@/server/platform";
+import { AppError } from "@/lib/errors";
+import { type Deps, transact, type Tx, type User } from "@/server/platform";
+import { actorOf } from "./actor";
+import { type Caller, forgiveTries, takeTry } from "./login-throttle";
 import { passwordMatches } from "./passwords";
 import { recordAudit } from "./record-audit";
+import type { SignInProvider } from "./sign-in-providers";
 
 /** What the login cookie holds. */
 export interface Login {
@@ -8,10 +12,40 @@ export interface Login {
   loginVersion: number;
 }
 
-export async function signIn(deps: Deps, given: { email: string; password: string }): Promise<Login | null> {
-  const user = await deps.db.user.findUnique({ where: { email: given.email.trim().toLowerCase(), disabledAt: null } });
-  if (!(await passwordMatches(given.password, user?.passwordHash)) || !user) return null;
-  const actor = { kind: "user", id: user.id, name: user.name, grant: user.role } as const;
-  await transact(deps, (tx) => recordAudit(deps, tx, actor, { action: "login.succeeded" }));
+async function admit(deps: Deps, tx: Tx, user: User, method: string): Promise<Login> {
+  await tx.user.update({ where: { id: user.id }, data: { lastLoginAt: deps.clock.now() } });
+  await recordAudit(deps, tx, actorOf(user), { action: "login.succeeded", after: { method } });
   return { id: user.id, loginVersion: user.loginVersion };
+}
+
+/** The refusal is the same whether the account is unknown, disabled or has another password. */
+export async function signIn(deps: Deps, given: Caller & { password: string }): Promise<Login> {
+  const caller = { email: given.email.trim().toLowerCase(), address: given.address };
+  await takeTry(deps, caller);
+  const user = await deps.db.user.findUnique({ where: { email: caller.email } });
+  const matches = await passwordMatches(given.password, user?.passwordHash);
+  if (user && matches && !user.disabledAt) {
+    return transact(deps, async (tx) => {
+      await forgiveTries(tx, caller);
+      return admit(deps, tx, user, "password");
+    });
+  }
+  if (user) {
+    const after = { reason: matches ? "disabled account" : "wrong password" };
+    await transact(deps, (tx) => recordAudit(deps, tx, actorOf(user), { action: "login.failed", after }));
+  }
+  throw new AppError("unauthorized", "The email or the password is wrong.");
+}
+
+/** A provider vouches for addresses and never creates an account: that takes an invitation. */
+export async function signInVerified(
+  deps: Deps,
+  provider: SignInProvider["id"],
+  emails: string[],
+): Promise<Login | null> {
+  const user = await deps.db.user.findFirst({
+    where: { email: { in: emails.map((email) => email.toLowerCase()) }, disabledAt: null },
+    orderBy: { createdAt: "asc" },
+  });
+  return user && transact(deps, (tx) => admit(deps, tx, user, provider));
 }

@@ -1,4 +1,5 @@
 import { Command } from "commander";
+import { addResetPasswordCommand } from "./commands/reset-password";
 import { addRunnerCommand } from "./commands/runner";
 import { addStartCommand } from "./commands/start";
 import { addVerifyCommand } from "./commands/verify";
@@ -8,6 +9,7 @@ const program = new Command("regreen").description("Turns red CI green, with pro
 addStartCommand(program);
 addRunnerCommand(program);
 addVerifyCommand(program);
+addResetPasswordCommand(program);
 
 try {
   await program.parseAsync();

@@ -1,3 +1,10 @@
-import { router } from "./trpc";
+import { auditFilter, auditPaging } from "@/lib/contracts/access";
+import { listAudit, listAuditActions } from "@/server/access";
+import { allow, router } from "./trpc";
 
-export const auditRouter = router({});
+export const auditRouter = router({
+  list: allow("admin")
+    .input(auditFilter.extend(auditPaging.shape).prefault({}))
+    .query(({ ctx, input }) => listAudit(ctx.deps.db, input)),
+  actions: allow("admin").query(({ ctx }) => listAuditActions(ctx.deps.db)),
+});

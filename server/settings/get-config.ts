@@ -1,6 +1,8 @@
 import { DEFAULT_PROJECT_SETTINGS, type ProjectSettings } from "@/lib/contracts/project-settings";
-import { DEFAULT_SERVER_SETTINGS, type ServerSettings } from "@/lib/contracts/server-settings";
 import { AppError } from "@/lib/errors";
+import { can } from "@/lib/permissions";
+import { hideSecrets } from "@/lib/setting-changes";
+import type { Actor } from "@/server/access";
 import type { Db, Project } from "@/server/platform";
 
 export interface Config {
@@ -22,7 +24,8 @@ export async function getConfig(db: Db, project: string): Promise<Config> {
   return configOf(row);
 }
 
-export async function getServerSettings(db: Db): Promise<ServerSettings> {
-  const row = await db.serverSettings.findFirst();
-  return { ...DEFAULT_SERVER_SETTINGS, ...(row?.settings as Partial<ServerSettings> | undefined) };
+/** Only an admin sees a credential that is part of the repository's address. */
+export async function showConfig(db: Db, actor: Actor, project: string): Promise<Config> {
+  const config = await getConfig(db, project);
+  return can(actor.grant, "admin") ? config : { ...config, settings: hideSecrets(config.settings) };
 }

@@ -1,3 +1,6 @@
 export { ensureProject } from "./ensure-project";
-export { type Config, configOf, getConfig, getServerSettings } from "./get-config";
+export { type Config, configOf, getConfig, showConfig } from "./get-config";
+export { summarizeOpenAlerts } from "./open-alerts";
+export { createProject, listProjects } from "./projects";
+export { getServerConfig, getServerSettings, updateServerConfig } from "./server-config";
 export { updateConfig } from "./update-config";

@@ -1,0 +1,71 @@
+import { addDays } from "date-fns/addDays";
+import type { CreateInviteInput } from "@/lib/contracts/access";
+import { AppError } from "@/lib/errors";
+import { routes } from "@/lib/routes";
+import { type Db, type Deps, hashSecret, type Invite, newSecret, transact } from "@/server/platform";
+import { type Actor, requirePermission } from "./actor";
+import { recordAudit } from "./record-audit";
+
+const VALID_DAYS = 7;
+
+async function storeInvite(
+  { clock, publicUrl }: Deps,
+  db: Db,
+  facts: Pick<Invite, "role"> & Partial<Pick<Invite, "note" | "firstAdmin">>,
+): Promise<{ id: string; link: string }> {
+  const [secret, now] = [newSecret(), clock.now()];
+  const { id } = await db.invite.create({
+    data: { ...facts, hash: hashSecret(secret), createdAt: now, expiresAt: addDays(now, VALID_DAYS) },
+  });
+  return { id, link: publicUrl + routes.join(secret) };
+}
+
+/** A link that creates the admin, or null once there is a user. */
+export async function firstAdminLink(deps: Deps): Promise<string | null> {
+  if ((await deps.db.user.count()) > 0) return null;
+  return (await storeInvite(deps, deps.db, { role: "admin", firstAdmin: true })).link;
+}
+
+export async function createInvite(
+  deps: Deps,
+  actor: Actor,
+  input: CreateInviteInput,
+): Promise<{ id: string; link: string }> {
+  requirePermission(actor, "admin");
+  return transact(deps, async (tx) => {
+    const invite = await storeInvite(deps, tx, input);
+    const after = { role: input.role, ...(input.note && { note: input.note }) };
+    await recordAudit(deps, tx, actor, { action: "invite.created", targetId: invite.id, after });
+    return invite;
+  });
+}
+
+export async function revokeInvite(deps: Deps, actor: Actor, id: string): Promise<void> {
+  requirePermission(actor, "admin");
+  await transact(deps, async (tx) => {
+    const data = { expiresAt: new Date(0) };
+    const [invite] = await tx.invite.updateManyAndReturn({ where: { id, ...stillOpen(deps.clock.now()) }, data });
+    if (!invite) throw new AppError("conflict", "This invitation has been used, or has expired.");
+    await recordAudit(deps, tx, actor, { action: "invite.revoked", targetId: id, before: { role: invite.role } });
+  });
+}
+
+export function listInvites({ db, clock }: Deps): Promise<Pick<Invite, "id" | "role" | "note" | "expiresAt">[]> {
+  return db.invite.findMany({
+    where: { firstAdmin: false, ...stillOpen(clock.now()) },
+    select: { id: true, role: true, note: true, expiresAt: true },
+    orderBy: { createdAt: "desc" },
+  });
+}
+
+export async function findInvite(db: Db, secret: string, now: Date): Promise<Invite> {
+  const invite = await db.invite.findUnique({ where: { hash: hashSecret(secret), ...stillOpen(now) } });
+  if (!invite || (invite.firstAdmin && (await db.user.count()) > 0)) {
+    throw new AppError("not_found", "This link has been used or has expired. Ask an admin for a new one.");
+  }
+  return invite;
+}
+
+function stillOpen(now: Date): { usedAt: null; expiresAt: { gt: Date } } {
+  return { usedAt: null, expiresAt: { gt: now } };
+}
