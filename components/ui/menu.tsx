@@ -2,7 +2,6 @@
 
 import { DropdownMenu as Radix } from "radix-ui";
 import type { ReactNode } from "react";
-import { cn } from "./cn";
 
 type MenuProps = { trigger: ReactNode; align?: "start" | "end"; children: ReactNode };
 
@@ -24,16 +23,11 @@ export function Menu({ trigger, align = "start", children }: MenuProps): ReactNo
   );
 }
 
-export function MenuItem({ className, ...rest }: Radix.DropdownMenuItemProps): ReactNode {
-  return (
-    <Radix.Item
-      className={cn(
-        "flex h-7.5 cursor-pointer items-center gap-2 rounded-md px-2 outline-none data-highlighted:bg-hover [&_svg]:text-muted",
-        className,
-      )}
-      {...rest}
-    />
-  );
+export const MENU_ITEM =
+  "flex h-7.5 cursor-pointer items-center gap-2 rounded-md px-2 outline-none data-highlighted:bg-hover [&_svg]:text-muted";
+
+export function MenuItem(props: Radix.DropdownMenuItemProps): ReactNode {
+  return <Radix.Item className={MENU_ITEM} {...props} />;
 }
 
 export function MenuSeparator(): ReactNode {

@@ -1,0 +1,4 @@
+"use client";
+
+// Repeated here so that the navigation stays around it.
+export { default } from "../error";

@@ -1,0 +1,26 @@
+import { ArrowRight } from "lucide-react";
+import type { ReactNode } from "react";
+import type { SettingChange } from "@/lib/setting-changes";
+import { describeValue, type SettingField } from "./setting-field";
+
+type ChangeListProps = { changes: readonly SettingChange[]; fields: Record<string, SettingField> };
+
+export function ChangeList({ changes, fields }: ChangeListProps): ReactNode {
+  return (
+    <ul className="flex flex-col gap-0.5">
+      {changes.map(({ key, before, after }) => (
+        <li key={key} className="line-clamp-4">
+          <span className="text-muted">{fields[key]?.label ?? key}: </span>
+          {before !== undefined && describeValue(before, fields[key])}
+          {before !== undefined && after !== undefined && (
+            <>
+              <span className="sr-only"> to </span>
+              <ArrowRight className="mx-1.5 inline size-3 text-muted" />
+            </>
+          )}
+          {after !== undefined && <span className="font-medium">{describeValue(after, fields[key])}</span>}
+        </li>
+      ))}
+    </ul>
+  );
+}

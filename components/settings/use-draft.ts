@@ -1,0 +1,59 @@
+import { useState } from "react";
+import type { z } from "zod";
+import { changesBetween, type SettingChange } from "@/lib/setting-changes";
+import type { SettingField } from "./setting-field";
+
+export type Values = Record<string, unknown>;
+export type Stored = { settings: Values; version: number };
+
+export type Draft = {
+  /** What the controls show: a number is held as it was typed. */
+  values: Values;
+  errors: Record<string, string>;
+  /** The valid values that differ from the stored ones. */
+  changes: Values;
+  dirty: boolean;
+  /** The version that the edits were begun on. */
+  version: number;
+  /** What someone else has saved since then, or null if nobody has. */
+  overtakenBy: SettingChange[] | null;
+  set: (key: string, value: unknown) => void;
+  discard: () => void;
+  /** Accepts what was saved meanwhile as the ground for these edits. */
+  rebase: () => void;
+};
+
+function valueOf(typed: unknown, field: SettingField | undefined): unknown {
+  if (field?.kind === "number") return String(typed).trim() === "" ? NaN : Number(typed);
+  return Array.isArray(typed) ? typed.filter((line) => line !== "") : typed;
+}
+
+/** Unsaved edits on top of stored settings, checked by the same schema as on the server. */
+export function useDraft(
+  stored: Stored,
+  shape: Record<string, z.ZodType>,
+  fields: Record<string, SettingField>,
+): Draft {
+  const [editing, setEditing] = useState<{ base: Stored; edits: Values } | null>(null);
+  const { base = stored, edits = {} } = editing ?? {};
+  const valid: Values = {};
+  const errors: Draft["errors"] = {};
+  for (const [key, typed] of Object.entries(edits)) {
+    const result = shape[key]?.safeParse(valueOf(typed, fields[key]));
+    if (result?.success) valid[key] = result.data;
+    else errors[key] = result?.error.issues[0]?.message ?? "This setting is unknown.";
+  }
+  const changes = Object.fromEntries(changesBetween(stored.settings, valid).map(({ key, after }) => [key, after]));
+  const dirty = Object.keys({ ...changes, ...errors }).length > 0;
+  return {
+    values: { ...stored.settings, ...edits },
+    errors,
+    changes,
+    dirty,
+    version: base.version,
+    overtakenBy: dirty && base.version !== stored.version ? changesBetween(base.settings, stored.settings) : null,
+    set: (key, value) => setEditing({ base: dirty ? base : stored, edits: { ...edits, [key]: value } }),
+    discard: () => setEditing(null),
+    rebase: () => setEditing({ base: stored, edits }),
+  };
+}

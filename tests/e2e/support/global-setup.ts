@@ -1,0 +1,6 @@
+import { execFileSync } from "node:child_process";
+import { packageFile } from "@/server/system";
+
+export default function build() {
+  execFileSync(process.execPath, [packageFile("scripts", "build.mjs")], { stdio: "inherit" });
+}
