@@ -14,7 +14,3 @@ export function localPath(next: string | null | undefined): string {
   url.searchParams.delete("_rsc");
   return url.origin === here && !url.pathname.startsWith("//") ? url.pathname + url.search : "/";
 }
-
-export function resetPath(secret: string): string {
-  return `/reset/${encodeURIComponent(secret)}`;
-}

@@ -108,6 +108,9 @@ const repair: Group = {
     dailyBudgetUsd: amount("Daily budget", "USD", "New sessions are refused once this is spent."),
     maxCostUsd: amount("Cost per cause", "USD", "Claude stops at this cost for one signature."),
     commentOnPullRequests: toggle("Comment on pull requests", "Tell the failing pull request about its fix."),
+    githubRepository: rare(
+      text("GitHub repository", "owner/name", "Needed only when it cannot be read from the repository's address."),
+    ),
     model: rare(text("Model", "Claude Code's default", "A model name or alias that Claude Code accepts.")),
     maxMinutes: rare(amount("Time per cause", "min", "Claude stops after this long on one signature.")),
     maxTurns: rare(amount("Turns per cause", "", "Claude stops after this many turns on one signature.")),

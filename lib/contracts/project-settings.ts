@@ -62,6 +62,7 @@ export const projectSettings = z.strictObject({
   attachmentRetentionDays: whole(1, 3650),
   dailyBudgetUsd: between(0, 100_000),
   commentOnPullRequests: z.boolean(),
+  githubRepository: line.regex(/^([\w.-]+\/[\w.-]+)?$/, "Enter it as owner/name."),
   ...repairSettings.shape,
 });
 export type ProjectSettings = z.infer<typeof projectSettings>;
@@ -96,6 +97,7 @@ export const DEFAULT_PROJECT_SETTINGS: ProjectSettings = {
   attachmentRetentionDays: 14,
   dailyBudgetUsd: 20,
   commentOnPullRequests: true,
+  githubRepository: "",
   repository: "",
   defaultBranch: "main",
   workingDirectory: "",

@@ -2,7 +2,7 @@ import { addHours } from "date-fns/addHours";
 import { decode, encode } from "next-auth/jwt";
 import { z } from "zod";
 import { AppError } from "@/lib/errors";
-import { resetPath } from "@/lib/login-path";
+import { routes } from "@/lib/routes";
 import { type Deps, transact, type User } from "@/server/platform";
 import { type Actor, requirePermission } from "./actor";
 import { recordAudit } from "./record-audit";
@@ -22,7 +22,7 @@ export async function sealResetLink(facts: {
   now: Date;
 }): Promise<string> {
   const token = { email: facts.email, madeAt: facts.now.toISOString() };
-  return facts.publicUrl + resetPath(await encode({ token, secret: facts.secret, salt }));
+  return facts.publicUrl + routes.resetPassword(await encode({ token, secret: facts.secret, salt }));
 }
 
 export async function createResetLink(deps: Deps, actor: Actor, id: string): Promise<{ link: string }> {
