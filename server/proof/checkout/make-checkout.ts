@@ -44,7 +44,8 @@ export async function makeCheckout(
   const { setupCommand, borrowPackages: mayBorrow } = lab.options;
   if (mayBorrow) await borrowFromAbove(lab, checkout);
   if (setupCommand) {
-    const { exitCode, output } = await runInCheckout(lab, checkout, "setupMs", setupCommand);
+    const folder = join(root, lab.options.setupFolder ?? lab.workingDirectory);
+    const { exitCode, output } = await runInCheckout(lab, { ...checkout, folder }, "setupMs", setupCommand);
     if (exitCode !== 0) {
       throw new Inconclusive(`The set-up command failed on the ${side} (exit ${exitCode}).${quoteOutput(output)}`);
     }

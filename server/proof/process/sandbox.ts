@@ -61,7 +61,9 @@ export async function confine(
   const homeIsWritable = writable.some((path) => `${home}/`.startsWith(`${path}/`));
   // Package managers and Chromium stop when they cannot write their own folders.
   const homeFolders = ["npm_config_cache", "YARN_CACHE_FOLDER", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "COREPACK_HOME"];
-  const standIns = homeIsWritable ? {} : Object.fromEntries(homeFolders.map((name) => [name, `${PRIVATE_TMP}/${name}`]));
+  const standIns = homeIsWritable
+    ? {}
+    : Object.fromEntries(homeFolders.map((name) => [name, `${PRIVATE_TMP}/${name}`]));
   return {
     argv: ["bwrap", ...found.args, ...mounts.flatMap((mount) => mount.args), "--", ...argv],
     env: { ...standIns, ...env, TMPDIR: found.args === ISOLATION ? PRIVATE_TMP : "/tmp" },

@@ -1,0 +1,85 @@
+import * as t from "@babel/types";
+import { at, chainOf, constantOf, dotted, functionOf, propertyName, type Ref } from "./chain";
+import { ancestorsOf, childrenOf, descendantsOf, isCall, isMember, isReference } from "./source";
+
+/** Whether a statement may leave its block without failing the test. */
+export function mayLeave(ref: Ref, inLoop = false): boolean {
+  const { node } = ref;
+  if (t.isReturnStatement(node)) return true;
+  if (t.isBreakStatement(node) || t.isContinueStatement(node)) return !inLoop || node.label != null;
+  if (t.isExpression(node) || t.isFunction(node)) return false;
+  if (t.isIfStatement(node) && constantOf(at(ref, node.test))?.value === false)
+    return node.alternate ? mayLeave(at(ref, node.alternate), inLoop) : false;
+  return childrenOf(node).some((child) =>
+    mayLeave(at(ref, child), inLoop || t.isLoop(node) || t.isSwitchStatement(node)),
+  );
+}
+
+/** Whether a handler fails the test whenever it runs. */
+export function alwaysThrows(ref: Ref): boolean {
+  if (!t.isBlockStatement(ref.node)) return false;
+  const decisive = ref.node.body.find(
+    (statement) => t.isThrowStatement(statement) || mayLeave(at(ref, statement)) || passesErrorOn(statement),
+  );
+  return decisive !== undefined && !mayLeave(at(ref, decisive));
+}
+
+/** `done(error)` and `reject(error)`. */
+function passesErrorOn(statement: t.Node): boolean {
+  const call = t.isExpressionStatement(statement) ? statement.expression : null;
+  return (
+    isCall(call) && t.isIdentifier(call.callee) && /^(done|reject)$/.test(call.callee.name) && call.arguments.length > 0
+  );
+}
+
+export function swallows(ref: Ref<t.TryStatement>): boolean {
+  const { handler, finalizer } = ref.node;
+  return (
+    (handler != null && !alwaysThrows(at(ref, handler.body))) || (finalizer != null && mayLeave(at(ref, finalizer)))
+  );
+}
+
+export type Fate = "awaited" | "floating" | "swallowed";
+
+function fateThroughMember(ref: Ref, member: t.MemberExpression | t.OptionalMemberExpression): Fate {
+  const call = ref.source.parents.get(member);
+  if (!isCall(call)) return "awaited";
+  const name = propertyName(at(ref, member));
+  const handler = name === "catch" ? call.arguments[0] : name === "then" ? call.arguments[1] : undefined;
+  if (!handler || t.isIdentifier(handler, { name: "done" })) return fateOf(at(ref, call));
+  const handle = functionOf(at(ref, handler));
+  return handle && alwaysThrows(at(handle, handle.node.body)) ? fateOf(at(ref, call)) : "swallowed";
+}
+
+function fateOfVariable(ref: Ref, name: string): Fate {
+  const block = ancestorsOf(ref.source, ref.node).find((node) => t.isBlockStatement(node)) ?? ref.source.program;
+  const uses = descendantsOf(block).filter(
+    (node) => isReference(ref.source, node) && node.name === name && (node.start ?? 0) > (ref.node.end ?? 0),
+  );
+  const inQuietTry = (use: t.Node): boolean =>
+    ancestorsOf(ref.source, use).some((node) => t.isTryStatement(node) && swallows(at(ref, node)));
+  const fates = uses.map((use) => (inQuietTry(use) ? "swallowed" : fateOf(at(ref, use))));
+  return fates.includes("awaited") ? "awaited" : (fates[0] ?? "floating");
+}
+
+/** What becomes of a promise's rejection. */
+export function fateOf(ref: Ref): Fate {
+  const parent = ref.source.parents.get(ref.node);
+  if (!parent || t.isExpressionStatement(parent) || t.isUnaryExpression(parent)) return "floating";
+  if (t.isAwaitExpression(parent) || t.isReturnStatement(parent) || t.isArrowFunctionExpression(parent))
+    return "awaited";
+  if (isMember(parent)) return fateThroughMember(ref, parent);
+  if (t.isVariableDeclarator(parent) && t.isIdentifier(parent.id)) return fateOfVariable(ref, parent.id.name);
+  if (isCall(parent)) {
+    const callee = dotted(at(ref, parent.callee));
+    if (/^Promise\.(allSettled|race|any)$/.test(callee)) return "swallowed";
+    if (callee.endsWith("push") || callee === "expect") return "awaited";
+  }
+  return fateOf(at(ref, parent));
+}
+
+/** How often a loop over this value runs: null if that depends on the product. */
+export function lengthOf(ref: Ref): number | null {
+  const { start, names } = chainOf(ref);
+  return start && names.length === 0 && t.isArrayExpression(start.node) ? start.node.elements.length : null;
+}

@@ -1,0 +1,89 @@
+import { parse, type ParserPlugin } from "@babel/parser";
+import * as t from "@babel/types";
+
+export type Call = t.CallExpression | t.OptionalCallExpression;
+export type Member = t.MemberExpression | t.OptionalMemberExpression;
+
+export const isCall = (node: t.Node | null | undefined): node is Call =>
+  t.isCallExpression(node) || t.isOptionalCallExpression(node);
+export const isMember = (node: t.Node | null | undefined): node is Member =>
+  t.isMemberExpression(node) || t.isOptionalMemberExpression(node);
+
+export interface Source {
+  path: string;
+  text: string;
+  program: t.Program;
+  nodes: t.Node[];
+  parents: Map<t.Node, t.Node>;
+  imports: string[];
+  strings: string[];
+}
+
+export function childrenOf(node: t.Node): t.Node[] {
+  const fields = node as unknown as Record<string, t.Node | (t.Node | null)[] | null | undefined>;
+  return (t.VISITOR_KEYS[node.type] ?? []).flatMap((key) => fields[key] ?? []).filter((child) => child !== null);
+}
+
+export function descendantsOf(root: t.Node): t.Node[] {
+  const nodes: t.Node[] = [];
+  t.traverseFast(root, (node) => void nodes.push(node));
+  return nodes;
+}
+
+export function ancestorsOf(source: Source, node: t.Node): t.Node[] {
+  const ancestors: t.Node[] = [];
+  for (let at = source.parents.get(node); at; at = source.parents.get(at)) ancestors.push(at);
+  return ancestors;
+}
+
+/** The specifier of an import, a re-export, `require()` or `import()`. */
+export function specifierOf(node: t.Node): string | null {
+  if ("source" in node && t.isStringLiteral(node.source)) return node.source.value;
+  const loads = isCall(node) && (t.isImport(node.callee) || t.isIdentifier(node.callee, { name: "require" }));
+  return loads && t.isStringLiteral(node.arguments[0]) ? node.arguments[0].value : null;
+}
+
+/** Looks through syntax that leaves a value as it is. */
+export function unwrap(node: t.Node): t.Node {
+  if (t.isAwaitExpression(node)) return unwrap(node.argument);
+  if (t.isSequenceExpression(node)) return unwrap(node.expressions.at(-1) ?? t.nullLiteral());
+  const isCast =
+    t.isTSAsExpression(node) ||
+    t.isTSNonNullExpression(node) ||
+    t.isTSSatisfiesExpression(node) ||
+    t.isTSTypeAssertion(node);
+  return isCast ? unwrap(node.expression) : node;
+}
+
+/** False for a name that only labels a property. */
+export function isReference(source: Source, node: t.Node): node is t.Identifier {
+  const parent = source.parents.get(node);
+  return t.isIdentifier(node) && parent !== undefined && t.isReferenced(node, parent, source.parents.get(parent));
+}
+
+export const lineOf = (node: t.Node): number => node.loc?.start.line ?? 1;
+export const rawText = (source: Source, node: t.Node): string => source.text.slice(node.start ?? 0, node.end ?? 0);
+
+/** Null if the text is not JavaScript or TypeScript. */
+export function parseSource(path: string, text: string): Source | null {
+  // In a .ts file `<T>value` is a cast, not markup.
+  const plugins: ParserPlugin[] = [
+    "typescript",
+    "decorators-legacy",
+    ...(/\.[cm]?ts$/.test(path) ? [] : ["jsx" as const]),
+  ];
+  try {
+    const { program } = parse(text, {
+      sourceType: "unambiguous",
+      errorRecovery: true,
+      allowAwaitOutsideFunction: true,
+      plugins,
+    });
+    const nodes = descendantsOf(program);
+    const parents = new Map(nodes.flatMap((node) => childrenOf(node).map((child) => [child, node] as const)));
+    const strings = nodes.flatMap((node) => (t.isStringLiteral(node) ? node.value : []));
+    return { path, text, program, nodes, parents, strings, imports: nodes.flatMap((node) => specifierOf(node) ?? []) };
+  } catch {
+    return null;
+  }
+}

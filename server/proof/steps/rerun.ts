@@ -1,0 +1,73 @@
+import { type ProofRun, RUN_MODE_TEXT, type RunMode, type TestProof } from "@/lib/contracts/proof";
+import { Inconclusive, quoteOutput } from "../inconclusive";
+import type { Checkout, Lab } from "../lab";
+import { decideRerun, FIRST_RERUNS } from "../stopping-rule";
+import type { LocatedTest } from "./locate";
+import type { Reproduced } from "./reproduce-test";
+import { runTarget } from "./run-target";
+import { type Result, summarize } from "./run-tests";
+
+export interface Rerun {
+  proof: TestProof;
+  /** The fewest assertions that a passing run made. */
+  assertions: number | null;
+}
+
+function runOf(result: Result | null, mode: RunMode, trouble: string | null): ProofRun {
+  if (!result)
+    return { outcome: "missing", duration: 0, mode, error: summarize(trouble ?? "The report does not hold the test.") };
+  const { outcome, duration } = result;
+  if (outcome === "passed" && trouble) return { outcome: "failed", duration, mode, error: summarize(trouble) };
+  return { outcome, duration, mode, ...(outcome === "failed" && { error: result.summary }) };
+}
+
+export function unproven(reproduced: Reproduced, status: TestProof["status"], reason: string): TestProof {
+  const { id, name, mode, before, requiredRuns } = reproduced;
+  return { id, name, status, reason, mode, before, requiredRuns, after: { runs: 0, failed: 0 }, reruns: [] };
+}
+
+/** Reruns one test on the head, in the way that made it fail, until the stopping rule has an answer. */
+export async function rerunTest(lab: Lab, head: Checkout, reproduced: Reproduced, test: LocatedTest): Promise<Rerun> {
+  const { requiredRuns, before } = reproduced;
+  const mode = reproduced.mode ?? "alone";
+  const reruns: ProofRun[] = [];
+  const after = { runs: 0, failed: 0 };
+  const counts: number[] = [];
+  const finish = (status: TestProof["status"], reason: string): Rerun => ({
+    proof: { ...unproven(reproduced, status, reason), after, reruns },
+    assertions: counts.length > 0 ? Math.min(...counts) : null,
+  });
+  const failure = (): Rerun => {
+    const first = reruns.find((run) => run.outcome !== "passed");
+    const reason = `It did not pass ${after.failed} of ${after.runs} reruns on the head.`;
+    return finish("FAILED", reason + quoteOutput(first?.error ?? "It was skipped."));
+  };
+
+  try {
+    for (;;) {
+      const decision = decideRerun(after, requiredRuns);
+      if (decision.kind === "failed") return failure();
+      if (decision.kind === "proven") {
+        return finish("PASSED", `${reproduced.reason} It passed all ${after.runs} reruns on the head.`);
+      }
+      const allowed = lab.caps.runs - before.runs - after.runs;
+      if (allowed <= 0) {
+        throw new Inconclusive(
+          `The proof reached its cap of ${lab.caps.runs} runs after ${after.runs} of ${requiredRuns} reruns.`,
+        );
+      }
+      const batch = Math.min(decision.atMost, allowed, FIRST_RERUNS / 2);
+      const { results, assertions, trouble, run } = await runTarget(lab, head, test, mode, batch);
+      await run.discard();
+      reruns.push(...results.map((result) => runOf(result, mode, trouble)));
+      after.runs = reruns.length;
+      after.failed = reruns.filter((each) => each.outcome !== "passed").length;
+      if (assertions !== null && after.failed === 0) counts.push(assertions);
+      const message = `${test.name}: passed ${after.runs - after.failed} of ${after.runs} on the head, ${RUN_MODE_TEXT[mode]} (${requiredRuns} needed)`;
+      lab.progress({ stage: "rerun", message, ...after, total: requiredRuns });
+    }
+  } catch (error) {
+    if (!(error instanceof Inconclusive)) throw error;
+    return after.failed > 0 ? failure() : finish("INCONCLUSIVE", error.message);
+  }
+}
