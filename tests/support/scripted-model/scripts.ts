@@ -21,6 +21,6 @@ export const fixesShopCheckout: Script = ({ tools }) => [
 /** Only adds a comment, so the test fails as before. */
 export const claimsSuccessButFixesNothing: Script = [
   read(SPINNER_FIX.file, "I'll start with the failing test."),
-  edit(SPINNER_FIX.file, "\ntest(\"completes checkout\"", "\n// Fixed.\ntest(\"completes checkout\""),
+  edit(SPINNER_FIX.file, '\ntest("completes checkout"', '\n// Fixed.\ntest("completes checkout"'),
   answer({ description: "Fixed the checkout test." }, "All fixed: the test passes now."),
 ];

@@ -1,0 +1,147 @@
+import { readdir } from "node:fs/promises";
+import { join } from "node:path";
+import type { SDKAssistantMessageError, SDKMessage } from "@anthropic-ai/claude-agent-sdk";
+import { MAX_TURN_CHARS } from "@/lib/contracts/runner";
+import { messagesPrompt } from "../prompts/follow-ups";
+import type { Session } from "../repair/session";
+import { describeEscalation, readWatcherState } from "../watcher";
+import { type Memory, recall, remember } from "../workspace/memory";
+import { type Caps, describeCap, readEnding, type Reply } from "./read-ending";
+import { runClaude } from "./run-claude";
+import { type Brief, sessionOptions } from "./session-options";
+import { turnsOf } from "./transcript";
+
+type Saved = Memory["conversations"][string];
+
+/** Claude's session for a signature, if this runner still has it. */
+async function findSaved({ site }: Session, signature: string): Promise<Saved | undefined> {
+  const saved = (await recall(site)).conversations[signature];
+  const files = await readdir(join(site.paths.claude, "projects"), { recursive: true }).catch(() => []);
+  return saved && files.some((file) => file.endsWith(`${saved.id}.jsonl`)) ? saved : undefined;
+}
+
+/** The talk with Claude about one signature, over all its rounds and within its caps. */
+export class Conversation {
+  private readonly used = { replies: new Set<string>(), ms: 0, costUsd: 0 };
+  private readonly caps: Caps;
+
+  private constructor(
+    private readonly session: Session,
+    private readonly signature: string,
+    private readonly brief: Brief,
+    private saved: Saved | undefined,
+  ) {
+    this.caps = { ...session.site.settings, budgetLeftUsd: session.budgetLeftUsd() };
+  }
+
+  static async open(session: Session, signature: string, brief: Omit<Brief, "watcherState">): Promise<Conversation> {
+    const watcherState = join(session.site.folder, `watcher-${crypto.randomUUID()}.json`);
+    return new Conversation(session, signature, { ...brief, watcherState }, await findSaved(session, signature));
+  }
+
+  /** Whether Claude remembers earlier work on this signature. */
+  get resumes(): boolean {
+    return this.saved !== undefined;
+  }
+
+  /** Why the test watcher stopped the work, if it has. */
+  get escalation(): string | null {
+    const state = readWatcherState(this.brief.watcherState);
+    return state && describeEscalation(state);
+  }
+
+  /** Gives Claude's reply once it has also seen every chat message that came meanwhile. */
+  async ask(prompt: string): Promise<Reply> {
+    const { held, site } = this.session;
+    held.emit({
+      type: "turn",
+      turn: { actor: "system", kind: "prompt", text: site.clean.text(prompt, MAX_TURN_CHARS) },
+    });
+    await held.refresh();
+    for (let text = prompt; ; text = "") {
+      const reply = await this.run(text);
+      if (reply.kind !== "answer") return reply;
+      held.inbox.complete();
+      await held.refresh();
+      if (!held.inbox.hasWaiting || this.capReached()) return reply;
+    }
+  }
+
+  private left(): { turns: number; time: number; cost: number } {
+    const { caps, used } = this;
+    return {
+      turns: caps.maxTurns - used.replies.size,
+      time: caps.maxMinutes * 60_000 - used.ms,
+      cost: Math.min(caps.maxCostUsd, caps.budgetLeftUsd) - used.costUsd,
+    };
+  }
+
+  private capReached(): "turns" | "time" | "cost" | undefined {
+    const left = this.left();
+    return (["turns", "time", "cost"] as const).find((cap) => left[cap] <= 0);
+  }
+
+  private async run(text: string): Promise<Reply> {
+    const { held, site, spent } = this.session;
+    const cap = this.capReached();
+    if (cap) return { kind: "stopped", reason: describeCap(cap, this.caps) };
+
+    const left = this.left();
+    const [started, timeout, refused] = [
+      performance.now(),
+      AbortSignal.timeout(Math.ceil(left.time)),
+      new AbortController(),
+    ];
+    let apiError: SDKAssistantMessageError | undefined;
+    const end = await runClaude({
+      prompt: [text, messagesPrompt(held.inbox.take(), site.clean)].filter(Boolean).join("\n\n"),
+      options: {
+        ...(await sessionOptions(this.session, this.brief)),
+        resume: this.saved?.id,
+        maxTurns: left.turns,
+        maxBudgetUsd: left.cost,
+      },
+      signal: AbortSignal.any([held.signal, timeout, refused.signal]),
+      onMessage: (message) => {
+        const isRetry = message.type === "system" && message.subtype === "api_retry";
+        if (!refused.signal.aborted && (isRetry || message.type === "assistant")) apiError = message.error;
+        // The runtime would retry a refused key for minutes.
+        if (apiError === "authentication_failed") refused.abort();
+        else this.record(message);
+      },
+    });
+
+    const elapsed = performance.now() - started;
+    this.used.ms += elapsed;
+    spent.modelMs += elapsed;
+    if (this.saved) {
+      await remember(site, { conversations: { ...(await recall(site)).conversations, [this.signature]: this.saved } });
+    }
+    held.signal.throwIfAborted();
+    const reply = readEnding({ end, apiError, timedOut: timeout.aborted, escalation: this.escalation }, this.caps);
+    if (reply.kind === "stopped") held.inbox.complete();
+    return reply;
+  }
+
+  private record(message: SDKMessage): void {
+    const { held, site, spent } = this.session;
+    if (message.type === "system" && message.subtype === "init") {
+      this.saved = { id: message.session_id, costUsd: this.saved?.costUsd ?? 0 };
+    }
+    // The runtime's own notices carry the model name "<synthetic>".
+    if (message.type === "assistant" && !message.message.model.startsWith("<")) {
+      this.used.replies.add(message.message.id);
+      this.session.noteModel(message.message.model);
+    }
+    for (const turn of turnsOf(message, site.clean)) held.emit({ type: "turn", turn });
+    if (message.type === "result" && this.saved) {
+      // A resumed session's total includes the earlier runs, unless the runtime was killed before it saved them.
+      const total = message.total_cost_usd;
+      const cost = total >= this.saved.costUsd ? total - this.saved.costUsd : total;
+      this.saved.costUsd = total;
+      this.used.costUsd += cost;
+      spent.costUsd += cost;
+      held.emit({ type: "cost", costUsd: this.session.totalCostUsd() });
+    }
+  }
+}

@@ -1,0 +1,59 @@
+import type { SDKAssistantMessageError } from "@anthropic-ai/claude-agent-sdk";
+import type { RepairSettings } from "@/lib/contracts/project-settings";
+import { type Answer, answer } from "./answer";
+import { KEY_REFUSED } from "./check-model-key";
+import type { ClaudeEnd } from "./run-claude";
+
+/** `stopped`: the work needs a person. `broken`: the model or its runtime could not be used. */
+export type Reply = { kind: "answer"; answer: Answer } | { kind: "stopped" | "broken"; reason: string };
+
+export type Caps = Pick<RepairSettings, "maxTurns" | "maxMinutes" | "maxCostUsd"> & { budgetLeftUsd: number };
+
+export function describeCap(cap: "turns" | "time" | "cost", caps: Caps): string {
+  const reached = (amount: string, setting: string): string =>
+    `Claude reached its cap of ${amount} for one failure. Raise ${setting} in the project's settings, or send a hint.`;
+  if (cap === "turns") return reached(`${caps.maxTurns} turns`, "maxTurns");
+  if (cap === "time") return reached(`${caps.maxMinutes} minutes`, "maxMinutes");
+  if (caps.maxCostUsd <= caps.budgetLeftUsd) return reached(`$${caps.maxCostUsd}`, "maxCostUsd");
+  return "The project's daily budget is used up. Raise dailyBudgetUsd in its settings, or try again tomorrow.";
+}
+
+const API_ADVICE: Partial<Record<SDKAssistantMessageError, string>> = {
+  billing_error: "Check the credit of the account behind ANTHROPIC_API_KEY.",
+  model_not_found: "Correct the model in the project's settings.",
+  rate_limit: "The key is over its rate limit. Request the fix again later.",
+  overloaded: "Request the fix again later.",
+};
+
+export interface Ending {
+  end: ClaudeEnd;
+  apiError: SDKAssistantMessageError | undefined;
+  timedOut: boolean;
+  /** The test watcher's sentence, if it stopped the run. */
+  escalation: string | null;
+}
+
+/** What one run of Claude Code came to. */
+export function readEnding({ end, apiError, timedOut, escalation }: Ending, caps: Caps): Reply {
+  const stopped = (reason: string): Reply => ({ kind: "stopped", reason });
+  const broken = (reason: string): Reply => ({ kind: "broken", reason });
+  if (apiError === "authentication_failed") return broken(KEY_REFUSED);
+  if (escalation) return stopped(escalation);
+
+  const given = answer.safeParse(end.result?.subtype === "success" && end.result.structured_output);
+  if (given.success) return { kind: "answer", answer: given.data };
+  if (timedOut) return stopped(describeCap("time", caps));
+  if (!end.result) return broken(`Claude Code ended unexpectedly. Run "regreen doctor" on the runner.\n\n${end.crash}`);
+
+  const { result } = end;
+  if (result.subtype === "error_max_turns") return stopped(describeCap("turns", caps));
+  if (result.subtype === "error_max_budget_usd") return stopped(describeCap("cost", caps));
+  if (result.subtype === "error_during_execution") {
+    return broken(`Claude Code could not work. Run "regreen doctor" on the runner.\n\n${result.errors.join("\n")}`);
+  }
+  if (result.subtype === "success" && result.is_error) {
+    const advice = (apiError && API_ADVICE[apiError]) ?? "Check ANTHROPIC_BASE_URL and the runner's network.";
+    return broken(`The model could not be used. ${advice}\n\n${result.result}`);
+  }
+  return stopped("Claude ended its work without giving a diagnosis. Its last words are in the transcript.");
+}

@@ -1,0 +1,54 @@
+import { homedir } from "node:os";
+import { join, resolve } from "node:path";
+import { z } from "zod";
+
+const OWN_SECRETS = /^(ANTHROPIC_|CLAUDE_|GITHUB_TOKEN$|AGENT_SERVER_TOKEN$|REGREEN_\w*(TOKEN|SECRET|KEY))/;
+
+const address = (hint: string): z.ZodURL => z.url({ protocol: /^https?$/, error: hint });
+const path = z.string().transform((value) => resolve(value));
+
+const variables = z.object({
+  REGREEN_URL: address("Set it to the server's address, such as http://127.0.0.1:3000."),
+  REGREEN_RUNNER_TOKEN: z.string({ error: "Set it to a runner token, which an admin creates under Tokens." }),
+  REGREEN_WORK_DIR: path.default(() => join(homedir(), ".cache", "regreen-runner")),
+  REGREEN_DATA_DIR: path.optional(),
+  REGREEN_SANDBOX: z.enum(["auto", "off"], { error: "It is auto or off." }).default("auto"),
+  REGREEN_PASS_ENV: z
+    .string()
+    .default("")
+    .transform((list) => list.split(/[\s,]+/).filter(Boolean))
+    .refine((names) => !names.some((name) => OWN_SECRETS.test(name)), "It may not name one of Regreen's own secrets."),
+  ANTHROPIC_API_KEY: z.string().optional(),
+  ANTHROPIC_BASE_URL: address("It must be an http or https address.").optional(),
+  GITHUB_TOKEN: z.string().optional(),
+  GITHUB_API_URL: address("It must be an http or https address.").default("https://api.github.com"),
+});
+
+export interface RunnerConfig {
+  serverUrl: string;
+  token: string;
+  workDir: string;
+  dataDir: string | undefined;
+  wantsSandbox: boolean;
+  /** The variables that the operator lets project code see. */
+  passedEnv: Record<string, string | undefined>;
+  model: { key: string | undefined; baseUrl: string | undefined };
+  forge: { token: string | undefined; apiUrl: string };
+}
+
+/** An empty variable counts as unset. A bad one throws, with its name and the reason. */
+export function readRunnerConfig(env: Record<string, string | undefined>): RunnerConfig {
+  const trimmed = Object.entries(env).map(([name, value]) => [name, value?.trim() || undefined]);
+  const { data, error } = variables.safeParse(Object.fromEntries(trimmed));
+  if (error) throw new Error(error.issues.map(({ path, message }) => `${path.join(".")}: ${message}`).join("\n"));
+  return {
+    serverUrl: data.REGREEN_URL.replace(/\/+$/, ""),
+    token: data.REGREEN_RUNNER_TOKEN,
+    workDir: data.REGREEN_WORK_DIR,
+    dataDir: data.REGREEN_DATA_DIR,
+    wantsSandbox: data.REGREEN_SANDBOX === "auto",
+    passedEnv: Object.fromEntries(data.REGREEN_PASS_ENV.flatMap((name) => (name in env ? [[name, env[name]]] : []))),
+    model: { key: data.ANTHROPIC_API_KEY, baseUrl: data.ANTHROPIC_BASE_URL?.replace(/\/+$/, "") },
+    forge: { token: data.GITHUB_TOKEN, apiUrl: data.GITHUB_API_URL },
+  };
+}

@@ -1,0 +1,3 @@
+export function log(message: string): void {
+  console.error(`regreen runner: ${message}`);
+}

@@ -1,0 +1,4 @@
+/** Ends the work at hand. Its message says what is wrong and what to do, and is shown as it is. */
+export class Problem extends Error {
+  override readonly name = "Problem";
+}

@@ -1,0 +1,46 @@
+import { projectEnv, runProjectCode } from "@/server/proof";
+import { Problem } from "../problem";
+import { makeClone } from "../workspace/make-clone";
+import { type Memory, recall, remember } from "../workspace/memory";
+import { projectOptions } from "../workspace/site";
+import type { Session } from "./session";
+
+const SETUP_MINUTES = 30;
+
+export type CloneState = NonNullable<Memory["clone"]>;
+
+async function runSetup({ site, spent, say }: Session, folder: string): Promise<void> {
+  const options = projectOptions(site, "agent");
+  const { setupCommand: command, confinement, signal } = options;
+  if (!command) return;
+  say("Running the set-up command.");
+  const env = projectEnv(options, folder);
+  const run = await runProjectCode({
+    command,
+    cwd: folder,
+    env,
+    confinement,
+    signal,
+    timeoutMs: SETUP_MINUTES * 60_000,
+  });
+  spent.testsMs += run.durationMs;
+  if (run.exitCode === 0) return;
+  const ending = run.timedOut ? `did not end within ${SETUP_MINUTES} minutes` : `failed (exit ${run.exitCode})`;
+  throw new Problem(
+    `The set-up command ${ending}. Correct it on the project's set-up page, where it can be tried on a runner.` +
+      `\n\n$ ${command}\n${site.clean.text(run.output, 3000)}`,
+  );
+}
+
+/** Gives the agent a clone of `head` that is set up. The one that an earlier lease left is used as it stands. */
+export async function prepareClone(session: Session, head: string): Promise<CloneState> {
+  const { site, changes } = session;
+  const { clone: kept } = await recall(site);
+  if (kept?.head === head) return kept;
+
+  await remember(site, { clone: null });
+  await runSetup(session, await makeClone(site, head));
+  const clone = { head, snapshot: await changes.snapshot(head) };
+  await remember(site, { clone });
+  return clone;
+}

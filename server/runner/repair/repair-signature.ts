@@ -1,0 +1,80 @@
+import type { SignatureResult } from "@/lib/contracts/runner";
+import { Conversation } from "../claude/conversation";
+import { firstPrompt } from "../prompts/first-prompt";
+import { messagesPrompt, resumePrompt } from "../prompts/follow-ups";
+import { paragraphs } from "../prompts/quote";
+import { listSuspects, readGuide } from "./gather-facts";
+import { type FailureGroup, resultOf } from "./groups";
+import type { CloneState } from "./prepare-clone";
+import { runRounds, type Settled } from "./run-rounds";
+import type { Session } from "./session";
+import { asProven, countProven, type SignatureProof, withProof } from "./signature-proof";
+
+export interface Task {
+  group: FailureGroup;
+  /** The failing commit. */
+  base: string;
+  clone: CloneState;
+  /** The attempt's fixes so far. */
+  fixed: SignatureResult[];
+}
+
+/** `endsAttempt`: the remaining signatures are not to be tried. */
+export type Repaired = Settled & { endsAttempt?: boolean };
+
+/** One fault can fail tests in several ways. The earlier commits then mend this signature too, and are proven for it. */
+async function creditEarlierFix(session: Session, { group, base, clone }: Task): Promise<Settled | null> {
+  return withProof(session, group, base, async (proof) => {
+    if (proof.reproduction.status !== "REPRODUCED") return null;
+    const result = await proof.prove(clone.head, undefined);
+    if (countProven(result) === 0) return null;
+    const description = "An earlier commit of this attempt fixes this failure too.";
+    return { result: asProven(resultOf(group, "fixed", "", { description }), clone.head, result), clone };
+  });
+}
+
+async function consultClaude(session: Session, task: Task, base: string, proof: SignatureProof): Promise<Repaired> {
+  const { site, work, held } = session;
+  const { group, clone, fixed } = task;
+  const { reproduction } = proof;
+  const conversation = await Conversation.open(session, group.signature, {
+    reproduction,
+    mayEdit: reproduction.status === "REPRODUCED" && site.settings.mode !== "diagnose",
+    guide: await readGuide(session, task.base),
+  });
+  const suspects = await listSuspects(session, group, task.base);
+  const fixesSoFar = fixed.flatMap(({ description }) => description ?? []);
+  const turns = conversation.resumes ? [] : (work.stored?.turns ?? []);
+  const previous = work.stored?.signatures.find(({ signature }) => signature === group.signature);
+  const unproven = previous?.outcome === "fixed" && !fixed.includes(previous);
+
+  const prompt = paragraphs(
+    !conversation.resumes && firstPrompt({ work, group, reproduction, suspects, fixesSoFar }, site.clean),
+    work.stored && resumePrompt(unproven ? { ...previous, outcome: "cancelled" } : previous, turns, site.clean),
+    messagesPrompt(held.inbox.told, site.clean),
+  );
+  const settled = await runRounds(session, { group, base, clone, proof, conversation, prompt });
+  return { ...settled, endsAttempt: settled.result.outcome === "failed" || conversation.escalation !== null };
+}
+
+/** Reproduces one signature, has Claude work on it, and proves the change. */
+export async function repairSignature(session: Session, task: Task): Promise<Repaired> {
+  const { group, clone, fixed } = task;
+  const amends = fixed.some(({ signature }) => signature === group.signature);
+  // On top of the earlier fixes, each commit is guarded by itself and must not break what they mended.
+  const base = amends ? task.base : clone.head;
+  session.held.emit({ type: "stage", stage: "investigating" });
+  session.say(`Reproducing ${group.targets[0].name}`);
+
+  return withProof(session, group, base, async (proof) => {
+    const { status, reason } = proof.reproduction;
+    session.say(reason);
+    if (status === "INCONCLUSIVE") {
+      const advice = "Try the project's set-up on its set-up page.";
+      const error = session.site.clean.text(`The test could not be run. ${advice}\n\n${reason}`);
+      return { result: resultOf(group, "failed", error), clone };
+    }
+    const credited = status === "NOT_REPRODUCED" && base !== task.base && (await creditEarlierFix(session, task));
+    return credited || consultClaude(session, task, base, proof);
+  });
+}

@@ -1,0 +1,139 @@
+import type { TestOutcome } from "@/lib/contracts/attempt";
+import type { PushedFix, RepairResult, SignatureResult } from "@/lib/contracts/runner";
+import { messageOf } from "@/lib/errors";
+import { checkModelKey } from "../claude/check-model-key";
+import { describeCap } from "../claude/read-ending";
+import { Problem } from "../problem";
+import { decideStatus } from "./decisions";
+import { fetchFixLine, pushFixLine } from "./fix-line";
+import { type FailureGroup, groupFailures, resultOf } from "./groups";
+import { prepareClone } from "./prepare-clone";
+import { repairSignature } from "./repair-signature";
+import type { Session } from "./session";
+import { settleClone } from "./take-change";
+
+/** How far a repair has come. It outlives an error, so that every ending can be reported. */
+interface Progress {
+  groups: FailureGroup[];
+  results: Map<string, SignatureResult>;
+  pushed: PushedFix | null;
+  /** The signatures that are begun, or proven but not yet pushed. */
+  open: Set<FailureGroup>;
+}
+
+const isFixed = (result: SignatureResult | undefined): result is SignatureResult => result?.outcome === "fixed";
+
+/** Those within the session's limit that have no fix. With none left, a message is about the last fix. */
+function chooseGroups(groups: FailureGroup[], fixed: SignatureResult[]): FailureGroup[] {
+  const unfixed = groups.filter((group) => !fixed.some(({ signature }) => signature === group.signature));
+  return unfixed.length > 0 ? unfixed : groups.slice(-1);
+}
+
+async function workOn(session: Session, progress: Progress): Promise<void> {
+  const { site, work, held } = session;
+  const { results, open } = progress;
+  const key = await checkModelKey(site.config.model);
+  if (key.status === "failed") throw new Problem(key.message);
+
+  const line = await fetchFixLine(session);
+  for (const result of line.fixed) results.set(result.signature, result);
+  const { stored } = work;
+  if (stored?.reason === "taken-over" && line.fixed.some(({ commit }) => commit === line.head)) {
+    if (line.head !== stored.pushed?.headCommit) {
+      for (const result of stored.signatures) results.set(result.signature, result);
+      progress.pushed = await pushFixLine(session, line);
+      return;
+    }
+  }
+
+  session.say(`Working on ${work.notification.branch} at ${line.head.slice(0, 7)}.`);
+  let clone = await prepareClone(session, line.head);
+  for (const group of chooseGroups(progress.groups.slice(0, site.settings.maxSignatures), line.fixed)) {
+    if (session.budgetLeftUsd() <= 0) {
+      const usedUp = describeCap("cost", { ...site.settings, budgetLeftUsd: 0 });
+      if (session.spent.costUsd === 0) throw new Problem(usedUp);
+      session.say(usedUp);
+      break;
+    }
+    open.add(group);
+    const fixed = [...results.values()].filter(isFixed);
+    const repaired = await repairSignature(session, { group, base: line.base, clone, fixed });
+    const { result } = repaired;
+    await settleClone(session, (clone = repaired.clone));
+    if (!isFixed(result)) {
+      open.delete(group);
+      session.say(result.reason);
+    }
+    // A pushed fix stays, whatever becomes of a later try to amend it.
+    if (isFixed(result) || !isFixed(results.get(group.signature))) {
+      results.set(group.signature, result);
+      held.emit({ type: "signature", result });
+    }
+    if (result.outcome === "failed") held.inbox.fail(result.reason);
+    if (repaired.endsAttempt) break;
+  }
+  if (clone.head !== line.head) progress.pushed = await pushFixLine(session, { ...line, head: clone.head });
+  open.clear();
+}
+
+/** What earlier leases settled. A fix that was proven and never pushed is lost with its runner. */
+function storedResults({ work: { stored } }: Session): Map<string, SignatureResult> {
+  const kept = stored?.signatures.filter((result) => !isFixed(result) || stored.pushed) ?? [];
+  return new Map(kept.map((result) => [result.signature, result]));
+}
+
+function endOpenWork(session: Session, { open, results }: Progress, outcome: TestOutcome, reason: string): void {
+  const before = storedResults(session);
+  for (const group of open) {
+    const pushed = before.get(group.signature);
+    results.set(
+      group.signature,
+      isFixed(pushed) ? pushed : resultOf(group, outcome, reason, results.get(group.signature)),
+    );
+  }
+}
+
+/** Works on a session to its end. Throws only when there is nothing to report: at shutdown, or with the lease lost. */
+export async function runRepair(session: Session): Promise<RepairResult> {
+  const { site, work, held, spent } = session;
+  const started = performance.now();
+  const groups = groupFailures(work.notification.failedTests, site.settings.maxTestsPerSignature);
+  const progress: Progress = {
+    groups,
+    results: storedResults(session),
+    pushed: work.stored?.pushed ?? null,
+    open: new Set(),
+  };
+  let stop: { outcome: "failed" | "cancelled"; reason: string } | undefined;
+  held.emit({ type: "sandbox", sandbox: site.sandbox });
+  held.emit({ type: "stage", stage: "investigating" });
+
+  try {
+    await workOn(session, progress);
+  } catch (error) {
+    if (held.stopReason() === "lost" || held.stopReason() === "shutdown") throw error;
+    const problem = error instanceof Problem ? error.message : `The runner failed. ${messageOf(error)}`;
+    stop = held.stopReason()
+      ? { outcome: "cancelled", reason: "The attempt was cancelled." }
+      : { outcome: "failed", reason: site.clean.text(problem) };
+    endOpenWork(session, progress, stop.outcome, stop.reason);
+    session.say(stop.reason);
+  }
+  // The server would start the session again for a message left waiting, and it would end the same way.
+  if (stop || spent.modelMs === 0) held.inbox.fail(stop?.reason ?? "The session ended before Claude could read this.");
+
+  const signatures = groups.map(
+    (group) =>
+      progress.results.get(group.signature) ?? resultOf(group, "not_attempted", "The session did not reach it."),
+  );
+  const status = stop && !progress.pushed ? stop.outcome : decideStatus(signatures);
+  const failure = stop?.reason ?? signatures.find(({ outcome }) => outcome === "failed")?.reason;
+  return {
+    status,
+    error: status === "failed" ? (failure ?? null) : null,
+    signatures,
+    pushed: progress.pushed,
+    costUsd: session.totalCostUsd(),
+    time: { modelMs: spent.modelMs, testsMs: spent.testsMs, totalMs: performance.now() - started },
+  };
+}

@@ -1,0 +1,54 @@
+import { clip, secretsOf } from "../text";
+import { remember } from "../workspace/memory";
+import type { CloneState } from "./prepare-clone";
+import type { Session } from "./session";
+
+const MAX_CHANGE_BYTES = 1_000_000;
+const MAX_SHOWN_CHARS = 100_000;
+
+export interface Change extends CloneState {
+  /** Against the proof's base. Masked. */
+  diff: string;
+}
+
+export type TakenChange = { kind: "none" } | { kind: "refused"; reason: string } | { kind: "commit"; change: Change };
+
+export function commitMessage(title: string, ...body: string[]): string {
+  const subject = `Fix the failing test "${title.replace(/\s+/g, " ").slice(0, 60)}"`;
+  // CI has to run on a fix, and a line of dashes would end the message for `git am`.
+  return `${[subject, ...body].join("\n\n")}\n`
+    .replace(/\[((?:skip|no)[ -](?:ci|actions)|(?:ci|actions)[ -]skip)\]/gi, "($1)")
+    .replace(/^(---|diff -|Index: |skip-checks:)/gim, " $1");
+}
+
+/** Commits what was changed in the agent's clone, in the runner's own repository. Nothing of it has run yet. */
+export async function takeChange(
+  { site, changes }: Session,
+  clone: CloneState,
+  { base, message }: { base: string; message: string },
+): Promise<TakenChange> {
+  const { repository, clean, config } = site;
+  const snapshot = await changes.snapshot(clone.snapshot);
+  if (snapshot === clone.snapshot) return { kind: "none" };
+
+  const head = await changes.commit({ parent: clone.head, from: clone.snapshot, to: snapshot, message });
+  const asText = await repository.local(["diff", "--text", clone.head, head]).catch(() => null);
+  if (asText === null || Buffer.byteLength(asText) > MAX_CHANGE_BYTES) {
+    const files = clip(await repository.local(["diff", "--name-only", clone.head, head]), 2000);
+    return {
+      kind: "refused",
+      reason: clean.text(`The change is over 1 MB, too large to review. Its files:\n${files}`),
+    };
+  }
+  if (secretsOf(config).some((secret) => secret.length >= 12 && asText.includes(secret))) {
+    return { kind: "refused", reason: "The change holds one of the runner's credentials." };
+  }
+  const diff = clean.text(await repository.local(["diff", base, head]), MAX_SHOWN_CHARS);
+  return { kind: "commit", change: { head, snapshot, diff } };
+}
+
+/** Makes the clone hold exactly this state, as the start of whatever comes next. */
+export async function settleClone({ site, changes }: Session, { head, snapshot }: CloneState): Promise<void> {
+  await changes.revert(snapshot);
+  await remember(site, { clone: { head, snapshot } });
+}
