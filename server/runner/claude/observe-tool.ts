@@ -1,4 +1,5 @@
-import { readFile } from "node:fs/promises";
+import { readFile, realpath } from "node:fs/promises";
+import { sep } from "node:path";
 import { createSdkMcpServer, type McpSdkServerConfigWithInstance, tool } from "@anthropic-ai/claude-agent-sdk";
 import { z } from "zod";
 import { type Evidence, EVIDENCE_ATTACHMENT, observeInput } from "@/lib/contracts/evidence";
@@ -23,8 +24,13 @@ export function observeServer(session: Session, reproduction: Reproduction): Mcp
   const read = new Map<RunSample, Promise<Evidence | undefined>>();
 
   async function readSample({ attachments }: RunSample): Promise<Evidence | undefined> {
-    const pathOf = (wanted: string): string | undefined => attachments.find(({ name }) => name === wanted)?.path;
-    const [trace, fixture] = [pathOf("trace"), pathOf(EVIDENCE_ATTACHMENT)];
+    // Project code wrote these paths, and this process can read more than it can.
+    async function pathOf(wanted: string): Promise<string | undefined> {
+      const named = attachments.find(({ name }) => name === wanted)?.path;
+      const path = named && (await realpath(named).catch(() => undefined));
+      return path?.startsWith(site.paths.proof + sep) ? path : undefined;
+    }
+    const [trace, fixture] = [await pathOf("trace"), await pathOf(EVIDENCE_ATTACHMENT)];
     if (!trace && !fixture) return undefined;
     return readEvidence(
       { trace, fixture: fixture && (await readFile(fixture)) },

@@ -21,7 +21,7 @@ interface Progress {
   open: Set<FailureGroup>;
 }
 
-const isFixed = (result: SignatureResult | undefined): result is SignatureResult => result?.outcome === "fixed";
+const isFixed = (result: SignatureResult | undefined): boolean => result?.outcome === "fixed";
 
 /** Those within the session's limit that have no fix. With none left, a message is about the last fix. */
 function chooseGroups(groups: FailureGroup[], fixed: SignatureResult[]): FailureGroup[] {
@@ -88,7 +88,7 @@ function endOpenWork(session: Session, { open, results }: Progress, outcome: Tes
     const pushed = before.get(group.signature);
     results.set(
       group.signature,
-      isFixed(pushed) ? pushed : resultOf(group, outcome, reason, results.get(group.signature)),
+      pushed?.outcome === "fixed" ? pushed : resultOf(group, outcome, reason, results.get(group.signature)),
     );
   }
 }

@@ -1,0 +1,139 @@
+import { mkdir, mkdtemp, readdir, rm, utimes } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { execa } from "execa";
+import fc from "fast-check";
+import { describe, expect, onTestFinished, test } from "vitest";
+import type { TestOutcome } from "@/lib/contracts/attempt";
+import { readRunnerConfig } from "@/server/runner";
+import { fixBranchName } from "@/server/runner/git/push";
+import { remoteEnv } from "@/server/runner/git/remote-env";
+import { createEventQueue } from "@/server/runner/link/event-queue";
+import { quote } from "@/server/runner/prompts/quote";
+import { decideOnAnswer, decideOnProof, decideStatus } from "@/server/runner/repair/decisions";
+import { commitMessage } from "@/server/runner/repair/take-change";
+import { createCleaner } from "@/server/runner/text";
+import { removeOldSites } from "@/server/runner/workspace/remove-old-sites";
+import { childEnv } from "@/server/system";
+
+const ENV = { REGREEN_URL: "http://127.0.0.1:3000/", REGREEN_RUNNER_TOKEN: "a-runner-token" };
+const SEEDED = { seed: 1, numRuns: 200 };
+
+describe("decisions", () => {
+  test.each([
+    ["test", "fixed", null, "branch", "prove"],
+    ["unclear", "fixed", null, "pull-request", "prove"],
+    ["code", "gave_up", null, "branch", "escalated"],
+    ["test", "fixed", null, "diagnose", "escalated"],
+    ["test", "fixed", "It passed.", "branch", "not_reproduced"],
+    ["environment", "fixed", null, "branch", "environment"],
+    ["environment", "gave_up", "It passed.", "diagnose", "environment"],
+  ] as const)("cause %s, %s, not reproduced %s, mode %s: %s", (cause, action, notReproduced, mode, expected) => {
+    const decision = decideOnAnswer({ answer: { cause, action }, notReproduced, mode });
+    expect(decision.kind === "end" ? decision.outcome : decision.kind).toBe(expected);
+  });
+
+  test.each([
+    ["PASSED", 1, 0, "accept"],
+    ["FAILED", 0.4, 2, "stop"],
+    ["FAILED", 0.5, 2, "retry"],
+    ["FAILED", 1, 0, "stop"],
+    ["REJECTED", null, 1, "retry"],
+    ["INCONCLUSIVE", null, 2, "stop"],
+  ] as const)("a %s proof at %s with %i rounds left: %s", (status, firstRerunsRate, roundsLeft, expected) => {
+    expect(decideOnProof({ status, firstRerunsRate, reason: "" }, roundsLeft).kind).toBe(expected);
+  });
+
+  test.each<[TestOutcome[], string]>([
+    [["fixed", "not_attempted"], "fixed"],
+    [["fixed", "environment"], "partial"],
+    [["not_reproduced", "environment", "escalated"], "escalated"],
+    [["escalated", "failed"], "failed"],
+    [["not_reproduced", "not_attempted"], "not_reproduced"],
+  ])("tests that ended %j make the attempt %s", (outcomes, expected) => {
+    expect(decideStatus(outcomes.map((outcome) => ({ tests: [{ failureId: "f", outcome }] })))).toBe(expected);
+  });
+});
+
+describe("text", () => {
+  test("no text can close the fence that quotes it", () => {
+    const texts = fc.string({ unit: fc.constantFrom("`", "```", "\n", "a", "data") });
+    const holds = (text: string) => !text.includes(/^`+/.exec(quote(text))![0]);
+    fc.assert(fc.property(texts, holds), SEEDED);
+  });
+
+  test("a secret is masked even where the cut falls or a colour code splits it", () => {
+    const clean = createCleaner(readRunnerConfig(ENV), ["order-\\d+"]);
+    const text = clean.text(`${"x".repeat(30)} a-runner\u001b[31m-token\0 ${"😀".repeat(200)} order-77`, 101);
+    expect(text).not.toMatch(/a-run|order-77|\0|\p{Cs}/u);
+    expect(text.length).toBeLessThanOrEqual(101);
+  });
+
+  test("any title gives a branch name that git accepts", () => {
+    expect(fixBranchName("Café: adds 2 items…", "0192-abcd-ef123456")).toBe("fix/regreen-cafe-adds-2-items-ef123456");
+    const isValid = (title: string) => /^fix\/regreen(-[a-z0-9]+)+$/.test(fixBranchName(title, "id1"));
+    fc.assert(fc.property(fc.string({ unit: "grapheme", maxLength: 80 }), isValid), SEEDED);
+  });
+
+  test("a commit message cannot switch CI off", () => {
+    expect(commitMessage("adds\n[ci skip]", "Why.", "[Skip CI]")).toBe(
+      'Fix the failing test "adds (ci skip)"\n\nWhy.\n\n(Skip CI)\n',
+    );
+  });
+});
+
+describe("configuration", () => {
+  test("a bad or missing variable is named", () => {
+    expect(() => readRunnerConfig({ REGREEN_URL: "regreen.example.com", REGREEN_RUNNER_TOKEN: " " })).toThrow(
+      /REGREEN_URL: .*\nREGREEN_RUNNER_TOKEN: /,
+    );
+  });
+
+  test("project code gets the variables named for it, and never Regreen's secrets", () => {
+    const env = { ...ENV, API_URL: "http://api.test", OTHER: "x" };
+    expect(readRunnerConfig({ ...env, REGREEN_PASS_ENV: "API_URL, UNSET" }).passedEnv).toEqual({ API_URL: env.API_URL });
+    expect(() => readRunnerConfig({ ...env, REGREEN_PASS_ENV: "GITHUB_TOKEN" })).toThrow("REGREEN_PASS_ENV");
+  });
+
+  // `git credential fill` asks the helpers and contacts no host.
+  test.each([
+    ["https://api.github.com", "https://github.com/team/shop.git", true],
+    ["https://forge.example.com/api/v3", "https://forge.example.com/team/shop.git", true],
+    ["https://api.github.com", "http://github.com/team/shop.git", false],
+    ["https://api.github.com", "https://github.com.example.com/team/shop.git", false],
+    ["https://forge.example.com/api/v3", "https://forge.example.com:8443/team/shop.git", false],
+  ])("with the API at %s, git's credential for %s is the token: %s", async (apiUrl, url, expected) => {
+    const env = childEnv({ ...remoteEnv({ apiUrl, token: "forge-token" }), GIT_CONFIG_GLOBAL: "/dev/null" });
+    const options = { env, extendEnv: false, reject: false, input: `url=${url}\n\n` };
+    const { stdout } = await execa("git", ["credential", "fill"], options);
+    expect(stdout.includes("password=forge-token")).toBe(expected);
+  });
+});
+
+test("events leave in order, in calls of bounded size", async () => {
+  const calls: number[][] = [];
+  const queue = createEventQueue(async (events) => void calls.push(events.map(({ seq }) => seq)));
+  for (let n = 0; n < 250; n++) {
+    queue.emit({ type: "turn", turn: { actor: "agent", kind: "text", text: "x".repeat(n < 6 ? 60_000 : 1) } });
+  }
+  await queue.flush();
+  expect(calls.flat()).toEqual(Array.from({ length: 250 }, (_, index) => index + 1));
+  expect(calls.map((call) => call.length)).toEqual([4, 100, 100, 46]);
+});
+
+test("clones are removed after a day, and beyond the latest ten", async () => {
+  const workDir = await mkdtemp(join(tmpdir(), "regreen-work-"));
+  onTestFinished(() => rm(workDir, { recursive: true }));
+  const now = new Date("2026-01-10T12:00:00Z");
+  const hoursFromNow = (hours: number) => new Date(now.getTime() + hours * 3_600_000);
+  for (let hours = 1; hours <= 12; hours++) {
+    const folder = join(workDir, "sessions", String(hours));
+    await mkdir(folder, { recursive: true });
+    await utimes(folder, hoursFromNow(-hours), hoursFromNow(-hours));
+  }
+
+  await removeOldSites(workDir, now);
+  expect(await readdir(join(workDir, "sessions"))).toHaveLength(10);
+  await removeOldSites(workDir, hoursFromNow(21.5));
+  expect(await readdir(join(workDir, "sessions"))).toEqual(["1", "2"]);
+});
