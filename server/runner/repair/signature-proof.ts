@@ -1,5 +1,5 @@
 import type { Cause, TestOutcome } from "@/lib/contracts/attempt";
-import type { ProofResult, ProofStatus, ProofTiming } from "@/lib/contracts/proof";
+import type { ProofResult, ProofTiming } from "@/lib/contracts/proof";
 import type { SignatureResult } from "@/lib/contracts/runner";
 import { openProof, type Reproduction } from "@/server/proof";
 import type { Cleaner } from "../text";
@@ -71,21 +71,19 @@ export async function withProof<Result>(
   }
 }
 
-const OUTCOME_OF: Record<ProofStatus, TestOutcome> = {
-  PASSED: "fixed",
-  NOT_REPRODUCED: "not_reproduced",
-  FAILED: "escalated",
-  REJECTED: "escalated",
-  INCONCLUSIVE: "escalated",
-};
+/** A failure that names no variant stands for each variant of its test, and is fixed when none of them still fails. */
+function outcomeOf({ tests }: ProofResult, failureId: string): TestOutcome {
+  const statuses = tests.filter(({ id }) => id === failureId).map(({ status }) => status);
+  if (statuses.length === 0) return "not_attempted";
+  if (statuses.some((status) => status !== "PASSED" && status !== "NOT_REPRODUCED")) return "escalated";
+  return statuses.includes("PASSED") ? "fixed" : "not_reproduced";
+}
 
-export const countProven = ({ tests }: ProofResult): number => tests.filter(({ status }) => status === "PASSED").length;
+export const countProven = (proof: ProofResult): number =>
+  proof.tests.filter(({ id }) => outcomeOf(proof, id) === "fixed").length;
 
 /** Turns a result into that of a kept commit, in which each test has the outcome of its own proof. */
 export function asProven(result: SignatureResult, commit: string, proof: ProofResult): SignatureResult {
-  const tests = result.tests.map(({ failureId }) => {
-    const status = proof.tests.find(({ id }) => id === failureId)?.status;
-    return { failureId, outcome: status ? OUTCOME_OF[status] : ("not_attempted" as const) };
-  });
+  const tests = result.tests.map(({ failureId }) => ({ failureId, outcome: outcomeOf(proof, failureId) }));
   return { ...result, outcome: "fixed", reason: proof.reason, commit, proof, tests };
 }
