@@ -91,7 +91,9 @@ describe("configuration", () => {
 
   test("project code gets the variables named for it, and never Regreen's secrets", () => {
     const env = { ...ENV, API_URL: "http://api.test", OTHER: "x" };
-    expect(readRunnerConfig({ ...env, REGREEN_PASS_ENV: "API_URL, UNSET" }).passedEnv).toEqual({ API_URL: env.API_URL });
+    expect(readRunnerConfig({ ...env, REGREEN_PASS_ENV: "API_URL, UNSET" }).passedEnv).toEqual({
+      API_URL: env.API_URL,
+    });
     expect(() => readRunnerConfig({ ...env, REGREEN_PASS_ENV: "GITHUB_TOKEN" })).toThrow("REGREEN_PASS_ENV");
   });
 
