@@ -1,4 +1,5 @@
-import { projectEnv, runProjectCode } from "@/server/proof";
+import { runProjectCode } from "@/server/proof";
+import { projectEnv } from "@/server/proof/lab";
 import { Problem } from "../problem";
 import { makeClone } from "../workspace/make-clone";
 import { type Memory, recall, remember } from "../workspace/memory";
