@@ -1,8 +1,10 @@
 export { checkSetup } from "./check-setup";
 export { describeResult } from "./describe-result";
+export { projectEnv } from "./lab";
 export { openProof } from "./open-proof";
+export { endTree } from "./process/end-tree";
 export { runProjectCode } from "./process/run-project-code";
-export { sandboxStatus } from "./process/sandbox";
+export { sandboxStatus, SOCKETS } from "./process/sandbox";
 export type * from "./types";
 export { verify } from "./verify";
 export { verifyHere } from "./verify-here";

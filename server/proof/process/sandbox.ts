@@ -13,7 +13,7 @@ const THROWAWAY_TMP = ["--overlay-src", "/tmp", "--tmp-overlay", "/tmp"];
 const PRIVATE_TMP = "/dev/shm";
 
 /** A read-only mount does not stop a connection to a socket, and these sockets run commands outside. */
-const SOCKETS = [
+export const SOCKETS = [
   ...["/run/docker.sock", "/run/containerd", "/run/podman", "/run/dbus", "/run/user", "/run/systemd/private"],
   `/tmp/tmux-${process.getuid?.()}`,
 ];

@@ -15,7 +15,7 @@ export interface Reproduced extends TestReproduction {
 
 function verdictOf(result: Result, signature: string | undefined): BaseRun["verdict"] {
   if (result.outcome !== "failed") return result.outcome === "passed" ? "passed" : "other";
-  return signature === undefined || result.signature === signature ? "failed" : "other";
+  return signature === undefined || result.hasSignature(signature) ? "failed" : "other";
 }
 
 function sampleOf(result: Result, mode: RunMode): RunSample {

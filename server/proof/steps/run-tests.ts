@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "n
 import { mkdtemp, rm } from "node:fs/promises";
 import { join, posix, sep } from "node:path";
 import { messageOf } from "@/lib/errors";
-import { type ParsedReport, readReport, signatureOf, stripColours, type TestResult } from "@/server/readers";
+import { hasSignature, type ParsedReport, readReport, signatureOf, stripColours, type TestResult } from "@/server/readers";
 import { createMasker } from "@/server/readers/masking";
 import type { RunDetail, RunRequest, TestName } from "../frameworks/preset";
 import { PRESETS } from "../frameworks/presets";
@@ -16,6 +16,7 @@ export interface Result extends TestName, Omit<RunSample, "outcome" | "mode"> {
   outcome: "passed" | "failed" | "skipped";
   /** The start of the error, masked. */
   summary: string;
+  hasSignature(hash: string): boolean;
 }
 
 export interface TestRun {
@@ -64,6 +65,7 @@ function resultOf(test: TestResult, path: string | null, checkout: Checkout): Re
     // A test's own file can turn retries back on, and a pass that needed one is no pass.
     outcome: test.outcome === "flaky" ? "failed" : test.outcome,
     ...(error && { error: error.message, stack: error.stack ?? undefined, signature: signatureOf(error).hash }),
+    hasSignature: (hash) => hasSignature(error, hash),
     summary: summarize(error?.message ?? ""),
     attachments: filesInside(checkout, test.attachments),
   };
