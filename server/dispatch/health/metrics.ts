@@ -20,9 +20,9 @@ export async function renderMetrics(deps: Deps): Promise<{ contentType: string; 
   /** A value of null, for no data, leaves its series out. */
   function gauge(name: string, help: string, values: number | null | [Record<string, string>, number | null][]): void {
     const series = Array.isArray(values) ? values : [[{}, values] as const];
+    if (series.length === 0) return;
     const labelNames = Object.keys(series[0]?.[0] ?? {});
     const metric = new Gauge({ name: `regreen_${name}`, help, labelNames, registers: [registry] });
-    metric.remove();
     for (const [labels, value] of series) if (value !== null) metric.set(labels, value);
   }
   /** Every value of the label gets a series, so that none appears or vanishes with its first or last row. */
