@@ -1,3 +1,13 @@
+// Attachments and the evidence read from them.
 import type { Background } from "@/server/platform";
+import { expireAttachments } from "./expire-attachments";
 
-export const evidenceBackground: Background = { jobs: [], sweeps: [] };
+export { getEvidence, getRequest, getSnapshot, observeFailure } from "./get-evidence";
+export { type OpenedAttachment, openAttachment } from "./open-attachment";
+export { type IncomingAttachment, storeAttachments } from "./store-attachments";
+export { openSharedTrace, shareTrace, TRACE_VIEWER } from "./share-trace";
+
+export const evidenceBackground: Background = {
+  jobs: [],
+  sweeps: [{ name: "expire-attachments", everySeconds: 3600, run: expireAttachments }],
+};

@@ -1,3 +1,14 @@
-import { router } from "./trpc";
+import { z } from "zod";
+import { getEvidence, getRequest } from "@/server/evidence";
+import { allow, router } from "./trpc";
 
-export const evidenceRouter = router({});
+const failure = z.object({ failureId: z.string() });
+
+export const evidenceRouter = router({
+  get: allow("read")
+    .input(failure)
+    .query(({ ctx, input }) => getEvidence(ctx.deps, ctx.actor, input)),
+  request: allow("read")
+    .input(failure.extend({ requestId: z.string() }))
+    .query(({ ctx, input }) => getRequest(ctx.deps, input)),
+});

@@ -9,8 +9,8 @@ import { readTrace } from "./trace/read-trace";
 
 export type EvidenceSources = {
   /** A Playwright trace.zip: its path or its bytes. */
-  trace?: string | Buffer;
-  /** The content of the capture fixture's attachment. A trace of the same run holds a copy, which is used otherwise. */
+  trace?: string | Uint8Array;
+  /** The content of the capture fixture's attachment. Not needed beside a trace that holds a copy of it. */
   fixture?: string | Uint8Array;
 };
 
@@ -44,9 +44,11 @@ export async function readEvidence(sources: EvidenceSources, masking: MaskerOpti
 
   const { trace: zip } = sources;
   const trace = zip === undefined ? undefined : await attempt(() => readTrace(zip));
-  const json = sources.fixture ?? trace?.fixture;
+  const json = trace?.fixture ?? sources.fixture;
   const fixture = json === undefined ? undefined : await attempt(() => evidenceFromFixture(json));
-  const found = trace && fixture ? mergeEvidence(trace.evidence, fixture) : (trace?.evidence ?? fixture);
+  // With retries, the trace and the capture can be of different tries.
+  const isOneRun = trace && fixture && (trace.fixture || Math.abs(trace.evidence.startedAt - fixture.startedAt) < 100);
+  const found = isOneRun ? mergeEvidence(trace.evidence, fixture) : (trace?.evidence ?? fixture);
   if (!found) throw new AppError("unprocessable", problems.join(" ") || "There is no trace and no capture to read.");
 
   const bounded = boundEvidence(withCheckedSelector({ ...found, notes: [...problems, ...found.notes] }));

@@ -23,6 +23,8 @@ const EXPRESSIONS = [
   /\b[Bb]earer (?=[\w.~+/-]{0,200}[\d_]|[\w.~+/-]{20}|\w{1,50}-\w{1,50}-)(?<secret>[\w.~+/-]{6,}=*)/dg,
   /\bBasic (?=[A-Za-z]{0,200}[\d+=])(?<secret>[A-Za-z\d+/]{11,}={0,2})/dg,
   / (?:-u|--user) ["']?[\w.@-]{1,100}:(?![$\d])(?<secret>[^\s"']+)/dg,
+  // A password field in an ARIA snapshot, such as Playwright's error context.
+  /- textbox "[^"\n]{0,60}(?:password|passcode|secret|token)[^"\n]{0,60}"(?: \[[^\]\n]{1,30}\]){0,5}: (?<secret>[^\n]+)/dgi,
   // A literal that a test types into a password field, as a code frame shows it.
   /(?:password|passcode|secret|token)[^\n()]{0,40}(?:\)\s{0,40}\.(?:fill|type|pressSequentially)\(|(?<=\.(?:fill|type)\([^\n()]{0,100}["'`]), ?)(["'`])(?!\$\{)(?<secret>[^\n"'`]{1,200})\1/dgi,
 ];
