@@ -1,0 +1,37 @@
+import { SYSTEM_ACTOR } from "@/server/access";
+import type { Attempt, Deps, Report } from "@/server/platform";
+import { getConfig } from "@/server/settings";
+import { locateRepository } from "./github/locate";
+import { findPull, reviewOf } from "./github/pulls";
+import { reviewInGit } from "./review-in-git";
+import { setReview } from "./set-review";
+
+async function refresh(deps: Deps, attempt: Attempt, report?: Report): Promise<void> {
+  const { id } = attempt;
+  const { settings } = await getConfig(deps.db, attempt.project);
+  const repository = locateRepository(deps.env, settings);
+  if (repository) {
+    const pull = await findPull(deps, repository, attempt);
+    if (!pull) return;
+    // A person may have opened it from a fix that was published as a branch.
+    await deps.db.attempt.updateMany({
+      where: { id, prUrl: null },
+      data: { prUrl: pull.html_url, prNumber: pull.number },
+    });
+    await setReview(deps, SYSTEM_ACTOR, { id, ...reviewOf(pull) });
+  } else if (attempt.fixBranch && settings.repository) {
+    const { review, inCommit } = await reviewInGit(settings.repository, attempt, report?.commit ?? null, deps.stopping);
+    await setReview(deps, SYSTEM_ACTOR, { id, review, mergedAt: inCommit ? report?.startedAt : undefined });
+  }
+}
+
+/** Asks whether the fixes that await review still do: all of them, or those aimed at a report's branch. */
+export async function refreshReviews(deps: Deps, report?: Report): Promise<void> {
+  const where = { review: "open", publishDueAt: null, project: report?.project, branch: report?.branch } as const;
+  for (const attempt of await deps.db.attempt.findMany({ where })) {
+    if (deps.stopping.aborted) return;
+    await refresh(deps, attempt, report).catch((error: unknown) =>
+      deps.log.warn({ err: error, attemptId: attempt.id }, "could not find out whether a fix was merged"),
+    );
+  }
+}
