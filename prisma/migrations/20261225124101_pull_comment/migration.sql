@@ -1,0 +1,3 @@
+-- AlterTable
+ALTER TABLE "PullComment" DROP COLUMN "commentId",
+ADD COLUMN     "busyUntil" TIMESTAMP(3) NOT NULL;
