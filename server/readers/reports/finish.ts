@@ -5,6 +5,7 @@ import { cleanMessage, cleanName, storable, stripColours } from "./text";
 import type { Attachment, Draft, ParsedReport, TestError, TestResult } from "./types";
 
 const MAX_INT = 2 ** 31 - 1;
+const UNNAMED = "(unnamed)";
 const MAX_RUN_ERRORS = 100;
 
 function whole(value: number): number {
@@ -32,8 +33,9 @@ function cleanAttachment({ name, contentType, path, bytes }: Attachment): Attach
 
 /** In place, since a copy of each result would double the memory that a large report needs. */
 function cleanResult(result: TestResult): void {
-  const titles = result.titlePath.map(cleanName).filter(Boolean);
-  result.titlePath = titles.length > 0 ? titles : ["(unnamed)"];
+  const titles = result.titlePath.map(cleanName);
+  titles.push(titles.pop() || UNNAMED);
+  result.titlePath = titles.includes("") ? titles.filter(Boolean) : titles;
   result.variant = cleanName(result.variant);
   result.line = result.line !== null && result.line >= 1 && result.line <= MAX_INT ? Math.floor(result.line) : null;
   result.durationMs = whole(result.durationMs);
@@ -64,6 +66,9 @@ export function finishReport(draft: Draft, root: string | undefined): ParsedRepo
   checkTestCount(results.length);
   results.forEach(cleanResult);
   cleanFiles(results, root);
+  if (results.length === 0) warnings.push("The report holds no tests.");
+  if (results.some(({ titlePath }) => titlePath.at(-1) === UNNAMED))
+    warnings.push(`Tests with no name are listed as ${UNNAMED}.`);
   return {
     format,
     startedAt,
@@ -72,6 +77,6 @@ export function finishReport(draft: Draft, root: string | undefined): ParsedRepo
     testDir: testDir && cleanName(testDir),
     results,
     runErrors: cleanRunErrors(runErrors),
-    warnings: [...new Set(warnings), ...(results.length === 0 ? ["The report holds no tests."] : [])].map(cleanName),
+    warnings: [...new Set(warnings)].slice(0, MAX_RUN_ERRORS).map(cleanName),
   };
 }

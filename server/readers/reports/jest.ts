@@ -50,7 +50,7 @@ export function readJest(report: Fields): Draft {
     checkTestCount(results.length + tests.length);
     const own = tests.map((test) => readTest(test, file));
     for (const result of own) results.push(result);
-    endedAt = Math.max(endedAt, numberOf(suite.endTime));
+    endedAt = Math.max(endedAt, dateOf(suite.endTime)?.getTime() ?? 0);
 
     const message = textOf(suite.message ?? suite.failureMessage).trim();
     const isUnexplained = suite.status === "failed" && !own.some((result) => result.outcome === "failed");

@@ -4,8 +4,8 @@ import { MAX_MESSAGE_BYTES } from "./limits";
 /* eslint-disable no-control-regex */
 // Not util.stripVTControlCharacters: its pattern differs between Node versions, and signatures must not.
 const COLOUR = /\x1b\[[0-9;:?]{0,64}[@-~]|\x1b\][^\x07\x1b]{0,2048}(?:\x07|\x1b\\)/g;
-const CONTROLS = /[\x00-\x1f\x7f]+/g;
-const NEEDS_CLEANING = /[\x00-\x1f\x7f\u0300-\u036f\u1100-\u11ff\u3099\u309a\ud800-\udfff]/;
+const CONTROLS = /[\x00-\x1f\x7f\xa0]+/g;
+const NEEDS_CLEANING = /[\x00-\x1f\x7f\xa0\u0300-\u036f\u1100-\u11ff\u3099\u309a\ud800-\udfff]/;
 /* eslint-enable no-control-regex */
 
 const MAX_NAME_LENGTH = 1000;
@@ -15,24 +15,29 @@ export function stripColours(text: string): string {
   return text.includes("\x1b") ? text.replace(COLOUR, "") : text;
 }
 
-/** A copy that holds no lone surrogate, and does not keep alive the larger string it was sliced from. */
-export function copyOf(text: string): string {
+/** A slice keeps alive the whole string it was cut from. Joining and slicing again makes V8 copy it. */
+export function detached(text: string): string {
+  return ` ${text}`.slice(1);
+}
+
+/** Replaces lone surrogates. */
+function wellFormed(text: string): string {
   return Buffer.from(text).toString();
 }
 
 /** PostgreSQL refuses NUL and lone surrogates. */
 export function storable(text: string): string {
-  return copyOf(text.replaceAll("\0", ""));
+  return wellFormed(text.replaceAll("\0", ""));
 }
 
 /** One plain line. A very long name ends in a hash of the whole, so that it stays distinct. */
 export function cleanName(name: string): string {
   const clean = NEEDS_CLEANING.test(name)
-    ? copyOf(stripColours(name).replaceAll("\0", "").replace(CONTROLS, " ").normalize()).trim()
+    ? wellFormed(stripColours(name).replaceAll("\0", "").replace(CONTROLS, " ").normalize()).trim()
     : name.trim();
   if (clean.length <= MAX_NAME_LENGTH) return clean;
   const hash = createHash("sha256").update(clean).digest("hex").slice(0, 8);
-  return `${copyOf(clean.slice(0, MAX_NAME_LENGTH - 10))}… ${hash}`;
+  return `${wellFormed(clean.slice(0, MAX_NAME_LENGTH - 10))}… ${hash}`;
 }
 
 export function cleanMessage(message: string): string {

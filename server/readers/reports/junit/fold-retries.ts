@@ -6,12 +6,14 @@ import type { TestResult } from "../types";
  * are separate results, as parametrised tests often share a name. `scopes` holds each result's suite and host.
  */
 export function foldRetries(results: TestResult[], scopes: string[]): TestResult[] {
-  const failedTitles = new Set(
-    results.filter(({ outcome }) => outcome === "failed").map(({ titlePath }) => titlePath.at(-1)),
-  );
+  // Few tests fail, so only their namesakes pay for a key.
+  const failedTitles = new Map<string, Set<string | undefined>>();
+  for (const { outcome, file, titlePath } of results) {
+    if (outcome === "failed") failedTitles.set(file, (failedTitles.get(file) ?? new Set()).add(titlePath.at(-1)));
+  }
   const firsts = new Map<string, TestResult>();
   return results.filter((result, index) => {
-    if (result.outcome === "skipped" || !failedTitles.has(result.titlePath.at(-1))) return true;
+    if (result.outcome === "skipped" || !failedTitles.get(result.file)?.has(result.titlePath.at(-1))) return true;
     const key = `${scopes[index]}\x1f${testKey(result)}`;
     const first = firsts.get(key);
     if (!first) firsts.set(key, result);

@@ -1,5 +1,5 @@
 import { NAME_SEPARATOR } from "@/lib/contracts/results";
-import { copyOf } from "../text";
+import { detached } from "../text";
 import type { TestResult } from "../types";
 import { numberOf } from "../values";
 import { type Case, SCRIPT_FILE, type Suite } from "./elements";
@@ -8,9 +8,13 @@ import type { Attributes } from "./walk-xml";
 /** Names that say nothing about the tests, or that change with the worker, the machine or the run. */
 const GENERIC_SUITE =
   /^(?:|pytest|rspec|nosetests|(?:mocha|jest|vitest|pytest) tests|root suite|test ?results|test ?suite|(?:surefire|gradle|default|command line) (?:suite|test)|gradle test (?:executor|run) .*|(?:linux|darwin|win32|windows)-\S+|\(empty\)|undefined|.*\.xml(?:\.dist)?)$/i;
-const BROWSER = /chrom|firefox|webkit|safari|edge/i;
+const BROWSER = /\b(?:chrom(?:e|ium)|firefox|webkit|safari|msedge)\b/i;
 /** WebdriverIO puts `chrome.123_0_6312_59.windows.` before the class. */
 const CAPABILITIES = /^(?:CucumberJUnitReport-)?([a-z-]+)\.\d+(?:_\d+)+\.\w+\.(.*)/i;
+/** Karma names the suite `Chrome Headless 120.0.6099.109 (Linux x86_64)`, and starts each class with the same. */
+const KARMA_SUITE = /^(\D{1,40}) \d+(?:\.\d+)+ \(.*\)$/;
+/** Older versions of Playwright write `[chromium] › cart.spec.ts:3:5 › cart › adds` as the class. */
+const LOCATED_TITLE = /^(?:\[([^\]]*)\] › )?([^›]{1,500}\.[cm]?[jt]sx?):\d+:\d+ › (.*)/;
 const SOURCE_FILE = /[^/\\.]\.(?:[cm]?[jt]sx?|py|rb|php|exs|feature|dart|bats)$/;
 
 function producerOf(attributes: Attributes, root: Attributes): Suite["producer"] {
@@ -30,7 +34,7 @@ export function describeSuite(
   sibling: Suite | undefined,
 ): Suite {
   // Python's xmlrunner appends the time of the run.
-  const name = copyOf(attributes.name ?? "")
+  const name = detached(attributes.name ?? "")
     .trim()
     .replace(/-\d{14}$/, "");
   // mocha-junit-reporter under Cypress names the file only on the "Root Suite" that comes before a file's suites.
@@ -57,21 +61,41 @@ function isPartOf(part: string, whole: string): boolean {
 
 type Identity = Pick<TestResult, "file" | "titlePath" | "variant" | "line">;
 
-export function nameCase({ attributes, suite }: Case): Identity {
-  const name = copyOf(attributes.name ?? "");
-  const line = attributes.line ? numberOf(attributes.line) : null;
-  if (suite.producer === "playwright") {
+function nameByProducer({ attributes, suite }: Case, name: string, line: number | null): Identity | undefined {
+  const { classname = "" } = attributes;
+  if (suite.producer && (classname === "" || classname === suite.attributes.name)) {
+    if (suite.producer === "vitest") return { file: suite.name, titlePath: name.split(" > "), variant: "", line };
     const variant = suite.attributes.hostname ?? "";
-    const title = name.startsWith(`[${variant}] `) ? name.slice(variant.length + 3) : name;
+    const title = name[0] === "[" && name.startsWith(`[${variant}] `) ? name.slice(variant.length + 3) : name;
     return { file: suite.name, titlePath: title.split(NAME_SEPARATOR), variant, line };
   }
-  if (suite.producer === "vitest") return { file: suite.name, titlePath: name.split(" > "), variant: "", line };
+  const [, project = "", file, titles] = (classname.includes("›") && LOCATED_TITLE.exec(classname)) || [];
+  if (file && titles) return { file, titlePath: titles.split(NAME_SEPARATOR), variant: project, line };
+  const browser = KARMA_SUITE.exec(suite.name)?.[1];
+  if (browser && BROWSER.test(browser)) {
+    return {
+      file: classname.slice(classname.indexOf(").") + 1).replace(/^\./, ""),
+      titlePath: [name],
+      variant: browser,
+      line,
+    };
+  }
+  return undefined;
+}
 
-  const classAttribute = (attributes.classname ?? attributes.class ?? "").trim();
+export function nameCase(testCase: Case): Identity {
+  const { attributes, suite } = testCase;
+  const name = detached(attributes.name ?? "");
+  const line = attributes.line ? numberOf(attributes.line) : null;
+  const known = nameByProducer(testCase, name, line);
+  if (known) return known;
+
+  const classAttribute = detached((attributes.classname ?? attributes.class ?? "").trim());
   const [, variant = "", className = classAttribute] = CAPABILITIES.exec(classAttribute) ?? [];
   const [, path = attributes.file, lineInPath] = /^(.+):(\d+)$/.exec(attributes.file ?? "") ?? [];
   const groups = path || suite.file ? [suite.name] : [...suite.parents, suite.name];
-  const source = path || suite.file || [className, ...groups].find((group) => SOURCE_FILE.test(group));
+  const source =
+    (path && detached(path)) || suite.file || [className, ...groups].find((group) => SOURCE_FILE.test(group));
   const isPhpDataSet = suite.name.includes("::") && name.startsWith(suite.name.split("::")[1] ?? "");
   const levels = groups.filter((group) => group && group !== source && !isPhpDataSet && !isPartOf(group, className));
   // Jest's and Mocha's reporters put the title, or part of it, in the class.

@@ -10,7 +10,8 @@ function outcomeOf({ attributes, failures, flakes, reruns, skipped }: Case): Out
   // Node's test runner records the failure of a test that is only a to-do.
   if (skipped?.type === "todo") return "skipped";
   if (failures.length > 0) return "failed";
-  const stated = [attributes.status, attributes.result].map((word) => word && statusOfWord(word));
+  const { status, result } = attributes;
+  const stated = [status && statusOfWord(status), result && statusOfWord(result)];
   if (skipped || stated.includes("skipped") || attributes.ignored === "true") return "skipped";
   if (stated.includes("failed") || reruns.length > 0) return "failed";
   return flakes.length > 0 ? "flaky" : "passed";
@@ -34,7 +35,7 @@ export function readCase(testCase: Case): TestResult {
   const { file, titlePath, variant, line } = nameCase(testCase);
   const outcome = outcomeOf(testCase);
   const isRed = outcome === "failed" || outcome === "flaky";
-  const problems = failures.length > 0 ? failures : [...flakes, ...reruns].slice(0, 1);
+  const problems = failures.length > 0 || !isRed ? failures : [...flakes, ...reruns].slice(0, 1);
   return {
     file,
     titlePath,

@@ -74,15 +74,10 @@ class JunitVisitor implements XmlVisitor {
   private openSuite(element: string, attributes: Attributes): void {
     const parent = this.suites.at(-1);
     // The name of <testsuites> is a run's label, and no part of a test.
-    const { name, ...unnamed } = attributes;
-    const suite = describeSuite(
-      element === "testsuite" ? attributes : unnamed,
-      this.root,
-      parent?.suite,
-      parent?.lastChild,
-    );
+    const own = element === "testsuite" ? attributes : { ...attributes, name: "" };
+    const suite = describeSuite(own, this.root, parent?.suite, parent?.lastChild);
     if (parent) parent.lastChild = suite;
-    const scope = [...suite.parents, name, attributes.hostname].join("\x1f");
+    const scope = [...suite.parents, attributes.name, attributes.hostname].join("\x1f");
     this.suites.push({ suite, scope, problems: [], redBefore: this.redCount });
     this.kinds[this.depth] = "suite";
     if (attributes.timestamp) this.startedAt = earliest(this.startedAt, dateOf(attributes.timestamp));

@@ -12,9 +12,10 @@ export type XmlVisitor = {
   close(depth: number): void;
 };
 
-/** Not well-formed, but written by real tools and of one meaning: raw control characters, and files joined by `cat`. */
-const HARMLESS =
-  /disallowed character\.|malformed character entity|only one root|XML declaration must be at the start|duplicate attribute/;
+/** Not well-formed, but written by real tools and of one meaning. */
+const HARMLESS = /^(?:disallowed character\.|malformed character entity|duplicate attribute)/;
+/** What lies between files joined by `cat`, or follows a report on standard output. */
+const AFTER_THE_ROOT = /only one root|XML declaration|expected one of|outside of root/;
 const ILLEGAL_REFERENCE = /&#(x[0-9a-f]{1,6}|\d{1,7});/gi;
 
 /** The parser hands on `&#27;` and its like as they stand. */
@@ -31,13 +32,14 @@ export async function walkXml(chunks: AsyncIterable<string>, visitor: XmlVisitor
   let [depth, wantedDepth] = [0, Infinity];
   let [hasEnded, hasRoot, hasIllegalReference] = [false, false, false];
 
-  parser.on("error", ({ message }) => {
-    if (message.includes("malformed character entity")) hasIllegalReference = true;
-    if (HARMLESS.test(message) || (depth === 0 && hasRoot && message.includes("text data outside of root"))) return;
+  // An error handler would be given an Error, stack and all, for each colour code of a long log.
+  parser.fail = (message) => {
+    if (message.startsWith("malformed character entity")) hasIllegalReference = true;
+    if (HARMLESS.test(message) || (depth === 0 && hasRoot && AFTER_THE_ROOT.test(message))) return parser;
     if (hasEnded) throw truncated(`its XML ends on line ${parser.line} before it is complete`);
     if (!hasRoot && !/entity|attribute/.test(message)) throw unknownFormat("text that starts like XML but is not");
-    throw malformed(`invalid XML on line ${parser.line}: ${message.replace(/^\d+:\d+: /, "").slice(0, 200)}`);
-  });
+    throw malformed(`invalid XML on line ${parser.line}: ${message.slice(0, 200)}`);
+  };
   parser.on("doctype", (doctype) => {
     if (!doctype.includes("<!ENTITY")) return;
     throw new AppError(
