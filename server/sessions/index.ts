@@ -7,6 +7,7 @@ export { addNotes } from "./add-notes";
 export { cancelAttempt } from "./cancel-attempt";
 export { claimWork } from "./claim-work";
 export { finishRepair } from "./finish-repair";
+export { observeForRunner } from "./observe-for-runner";
 export { pollWork } from "./poll-work";
 export { recordEvents } from "./record-events";
 export { releaseWork } from "./recover-work";

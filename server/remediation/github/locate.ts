@@ -13,7 +13,7 @@ function forgeHost(env: Pick<Env, "GITHUB_API_URL">): string {
 /** The project's repository on the configured GitHub, or null if it has none there or there is no token. */
 export function locateRepository(
   env: Pick<Env, "GITHUB_TOKEN" | "GITHUB_API_URL">,
-  settings: Pick<ProjectSettings, "repository"> & { githubRepository?: string },
+  settings: Pick<ProjectSettings, "repository" | "githubRepository">,
 ): Repository | null {
   const remote = REMOTE.exec(settings.repository)?.groups;
   const path = settings.githubRepository || (remote?.host?.toLowerCase() === forgeHost(env) ? remote.path : undefined);
