@@ -1,0 +1,4 @@
+import type { RouterOutputs } from "@/lib/trpc/client";
+
+export type Overview = RouterOutputs["evidence"]["get"];
+export type Recorded = NonNullable<Overview["evidence"]>;
