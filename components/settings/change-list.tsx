@@ -24,3 +24,8 @@ export function ChangeList({ changes, fields }: ChangeListProps): ReactNode {
     </ul>
   );
 }
+
+/** Pairs the two sides of an audit entry by name. */
+export function changesOf({ before, after }: Record<"before" | "after", Record<string, unknown>>): SettingChange[] {
+  return Object.keys({ ...before, ...after }).map((key) => ({ key, before: before[key], after: after[key] }));
+}

@@ -13,6 +13,8 @@ export type Draft = {
   /** The valid values that differ from the stored ones. */
   changes: Values;
   dirty: boolean;
+  /** There is no error and no conflict. */
+  savable: boolean;
   /** The version that the edits were begun on. */
   version: number;
   /** What someone else has saved since then, or null if nobody has. */
@@ -45,13 +47,15 @@ export function useDraft(
   }
   const changes = Object.fromEntries(changesBetween(stored.settings, valid).map(({ key, after }) => [key, after]));
   const dirty = Object.keys({ ...changes, ...errors }).length > 0;
+  const overtaken = dirty && base.version !== stored.version;
   return {
+    savable: !overtaken && Object.keys(errors).length === 0,
     values: { ...stored.settings, ...edits },
     errors,
     changes,
     dirty,
     version: base.version,
-    overtakenBy: dirty && base.version !== stored.version ? changesBetween(base.settings, stored.settings) : null,
+    overtakenBy: overtaken ? changesBetween(base.settings, stored.settings) : null,
     set: (key, value) => setEditing({ base: dirty ? base : stored, edits: { ...edits, [key]: value } }),
     discard: () => setEditing(null),
     rebase: () => setEditing({ base: stored, edits }),

@@ -24,3 +24,6 @@ export function createQueryClient(caches: Omit<QueryClientConfig, "defaultOption
     },
   });
 }
+
+/** The options of an infinite query over pages of `{ items, nextCursor }`. */
+export const byCursor = { getNextPageParam: <Cursor>(page: { nextCursor: Cursor }): Cursor => page.nextCursor };

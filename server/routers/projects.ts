@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { projectName } from "@/lib/contracts/project-settings";
-import { createProject, listProjects, summarizeOpenAlerts } from "@/server/settings";
+import { createProject, getProgress, listProjects, summarizeOpenAlerts } from "@/server/settings";
 import { allow, router } from "./trpc";
 
 export const projectsRouter = router({
@@ -8,6 +8,9 @@ export const projectsRouter = router({
   create: allow("admin")
     .input(z.object({ name: projectName }))
     .mutation(({ ctx, input }) => createProject(ctx.deps, ctx.actor, input.name)),
+  progress: allow("read")
+    .input(z.object({ project: projectName }))
+    .query(({ ctx, input }) => getProgress(ctx.deps.db, input.project)),
   openAlerts: allow("read").query(({ ctx }) => summarizeOpenAlerts(ctx.deps.db)),
   publicUrl: allow("read").query(({ ctx }) => ctx.deps.publicUrl),
 });

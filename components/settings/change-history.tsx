@@ -1,0 +1,49 @@
+import { useMutation } from "@tanstack/react-query";
+import { History } from "lucide-react";
+import type { ComponentProps, ReactNode } from "react";
+import { Button, Card, type Column, EmptyState, ErrorNotice, PagedTable, Time } from "@/components/ui";
+import { changesBetween, isHidden } from "@/lib/setting-changes";
+import type { RouterOutputs } from "@/lib/trpc/client";
+import { ChangeList, changesOf } from "./change-list";
+import type { SettingField } from "./setting-field";
+import type { Stored, Values } from "./use-draft";
+
+type Entry = RouterOutputs["config"]["history"]["items"][number];
+
+type ChangeHistoryProps = {
+  query: ComponentProps<typeof PagedTable<Entry>>["query"];
+  stored: Stored;
+  fields: Record<string, SettingField>;
+  readOnly: boolean;
+  onSave: (change: { settings: Values; version: number }) => Promise<unknown>;
+};
+
+export function ChangeHistory({ query, stored, fields, readOnly, onSave }: ChangeHistoryProps): ReactNode {
+  const restore = useMutation({ mutationFn: (settings: Values) => onSave({ settings, version: stored.version }) });
+  function restoreButton({ before }: Entry): ReactNode {
+    const old = Object.fromEntries(Object.entries(before).filter(([key, value]) => key in fields && !isHidden(value)));
+    if (readOnly || changesBetween(stored.settings, old).length === 0) return null;
+    return (
+      <Button size="sm" disabled={restore.isPending} onClick={() => restore.mutate(old)}>
+        Restore
+      </Button>
+    );
+  }
+  const columns: Column<Entry>[] = [
+    { header: "When", width: "w-26", cell: (entry) => <Time value={entry.at} className="text-muted" /> },
+    { header: "Who", width: "w-44", hideBelow: "sm", cell: (entry) => entry.actorName },
+    { header: "Change", wrap: true, cell: (entry) => <ChangeList changes={changesOf(entry)} fields={fields} /> },
+    { header: "Restore", hideHeader: true, width: "w-22", align: "right", wrap: true, cell: restoreButton },
+  ];
+  const empty = (
+    <EmptyState icon={History} title="Nothing has been changed" description="Every setting has its first value." />
+  );
+  return (
+    <>
+      <ErrorNotice error={restore.error} />
+      <Card flush title="Changes" description="Restore puts back the values from before a change, as a new change.">
+        <PagedTable label="Change history" query={query} columns={columns} rowKey={(entry) => entry.id} empty={empty} />
+      </Card>
+    </>
+  );
+}

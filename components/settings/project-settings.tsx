@@ -1,0 +1,51 @@
+"use client";
+
+import { useInfiniteQuery, useQuery } from "@tanstack/react-query";
+import type { ReactNode } from "react";
+import { useCan, useProject } from "@/components/shell/hooks";
+import { Page, PageHeader, QueryState } from "@/components/ui";
+import { DEFAULT_PROJECT_SETTINGS, projectSettings } from "@/lib/contracts/project-settings";
+import { useTRPC, useTRPCClient } from "@/lib/trpc/client";
+import { byCursor } from "@/lib/trpc/query-client";
+import { ChangeHistory } from "./change-history";
+import { PreviewDialog } from "./preview-dialog";
+import { PROJECT_FIELDS, PROJECT_GROUPS } from "./project-fields";
+import { SettingsForm } from "./settings-form";
+import { SettingsTabs } from "./settings-tabs";
+import { type Stored, useDraft, type Values } from "./use-draft";
+
+export function ProjectSettingsPage(): ReactNode {
+  const config = useQuery(useTRPC().config.get.queryOptions({ project: useProject() }));
+  const description = useCan("admin") ? "A change applies to the next report." : "Only an admin can change these.";
+  return (
+    <Page narrow>
+      <PageHeader title="Settings" description={description} />
+      <QueryState query={config}>{(stored) => <Editor stored={stored} />}</QueryState>
+    </Page>
+  );
+}
+
+function Editor({ stored }: { stored: Stored }): ReactNode {
+  const [trpc, client, project] = [useTRPC(), useTRPCClient(), useProject()];
+  const draft = useDraft(stored, projectSettings.shape, PROJECT_FIELDS);
+  const history = useInfiniteQuery(trpc.config.history.infiniteQueryOptions({ project }, byCursor));
+  const shared = {
+    readOnly: !useCan("admin"),
+    onSave: (change: { settings: Values; version: number }) => client.config.update.mutate({ project, ...change }),
+  };
+  const preview = <PreviewDialog stored={stored.settings} changes={draft.changes} />;
+  return (
+    <SettingsTabs
+      settings={
+        <SettingsForm
+          {...shared}
+          groups={PROJECT_GROUPS}
+          defaults={DEFAULT_PROJECT_SETTINGS}
+          draft={draft}
+          preview={preview}
+        />
+      }
+      history={<ChangeHistory {...shared} query={history} stored={stored} fields={PROJECT_FIELDS} />}
+    />
+  );
+}

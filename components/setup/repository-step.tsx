@@ -1,0 +1,99 @@
+import { useMutation } from "@tanstack/react-query";
+import { LoaderCircle } from "lucide-react";
+import type { ReactNode } from "react";
+import { ConflictNotice, errorBesideDraft } from "@/components/settings/conflict-notice";
+import { PROJECT_FIELDS, repositoryGroup } from "@/components/settings/project-fields";
+import { fieldsOf } from "@/components/settings/setting-field";
+import { SettingRows } from "@/components/settings/setting-rows";
+import { useDraft } from "@/components/settings/use-draft";
+import { useCan } from "@/components/shell/hooks";
+import { Button, Elapsed, ErrorNotice, Time } from "@/components/ui";
+import { DEFAULT_PROJECT_SETTINGS, projectSettings } from "@/lib/contracts/project-settings";
+import type { CheckStep } from "@/lib/contracts/runner";
+import { type RouterOutputs, useTRPCClient } from "@/lib/trpc/client";
+import { Findings, Step } from "./step";
+
+type Props = { config: RouterOutputs["config"]["get"]; status: RouterOutputs["setup"]["status"] };
+
+const STEP_LABELS: Record<CheckStep["step"], string> = {
+  clone: "Clone",
+  setup: "Set-up",
+  framework: "Tests",
+  push: "Push",
+  key: "Claude key",
+  sandbox: "Sandbox",
+};
+
+export function RepositoryStep({ config, status }: Props): ReactNode {
+  const [client, isAdmin, { project }] = [useTRPCClient(), useCan("admin"), config];
+  const draft = useDraft(config, projectSettings.shape, PROJECT_FIELDS);
+  const save = useMutation({
+    async mutationFn(andTry: boolean) {
+      if (draft.dirty) await client.config.update.mutate({ project, settings: draft.changes, version: draft.version });
+      if (andTry) await client.setup.tryOnRunner.mutate({ project });
+    },
+  });
+  const submit = (andTry: boolean): void => save.mutate(andTry, { onSuccess: draft.discard });
+  const blocked = !draft.savable || save.isPending;
+  const { testCommand, ...common } = fieldsOf([repositoryGroup]);
+  const fields = testCommand && draft.values.framework === "command" ? { ...common, testCommand } : common;
+  // The key belongs to the step before, and says nothing about the repository.
+  const works =
+    status.check?.state === "ended" &&
+    status.check.steps.every((each) => each.status !== "failed" || each.step === "key");
+  const footer = isAdmin && (
+    <>
+      <Button variant="primary" disabled={blocked || !draft.values.repository} onClick={() => submit(true)}>
+        {draft.dirty ? "Save and try on a runner" : "Try on a runner"}
+      </Button>
+      {draft.dirty && (
+        <Button disabled={blocked} onClick={() => submit(false)}>
+          Save
+        </Button>
+      )}
+    </>
+  );
+  return (
+    <Step
+      number={3}
+      title="Connect the repository"
+      done={config.settings.repository !== "" && (works || status.externalAgentServer)}
+      flush
+      footer={footer}
+    >
+      <SettingRows fields={fields} defaults={DEFAULT_PROJECT_SETTINGS} draft={draft} readOnly={!isAdmin} />
+      <div aria-live="polite" className="flex flex-col gap-3 border-t p-4 empty:hidden">
+        {draft.overtakenBy ? (
+          <ConflictNotice draft={draft} fields={PROJECT_FIELDS} />
+        ) : (
+          <ErrorNotice error={errorBesideDraft(save.error)} />
+        )}
+        <CheckResult status={status} />
+      </div>
+    </Step>
+  );
+}
+
+function CheckResult({ status: { check, runners } }: Pick<Props, "status">): ReactNode {
+  if (!check) return null;
+  if (check.state !== "ended") {
+    const waiting = runners.length > 0 ? "Waiting for a free runner" : "Waiting for a runner to come online";
+    return (
+      <p className="flex items-center gap-2.5">
+        <LoaderCircle className="animate-spin text-muted" />
+        {check.state === "queued" ? waiting : "Cloning and running the set-up command"}
+        <span aria-hidden className="text-muted">
+          <Elapsed from={check.requestedAt} />
+        </span>
+      </p>
+    );
+  }
+  return (
+    <>
+      <p className="text-xs text-muted">
+        Tried <Time value={check.requestedAt} />
+      </p>
+      <Findings findings={check.steps.map((each) => ({ ...each, label: STEP_LABELS[each.step] }))} />
+    </>
+  );
+}
