@@ -1,6 +1,6 @@
 // Bundles the package into dist/, so that installing it adds nothing else to a project.
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { build } from "esbuild";
 import ts from "typescript";
 
@@ -17,7 +17,7 @@ const common = {
 };
 // A bundled library asks for its own address, which CommonJS spells differently.
 const commonJs = { ...common, define: { "import.meta.url": "__filename" } };
-const capture = { ...common, entryPoints: ["src/capture/index.ts"] };
+const capture = { ...common, entryPoints: ["src/capture-entry.ts"] };
 const bundles = await Promise.all([
   build({ ...commonJs, entryPoints: ["src/cli.ts"], outfile: "dist/cli.cjs", banner: { js: "#!/usr/bin/env node" } }),
   build({
@@ -27,12 +27,8 @@ const bundles = await Promise.all([
     // Playwright takes the class as the default export, whether it imports the file or requires it.
     footer: { js: "module.exports = Object.assign(module.exports.default, { default: module.exports.default });" },
   }),
-  ...(existsSync("src/capture/index.ts")
-    ? [
-        build({ ...capture, outfile: "dist/capture.cjs" }),
-        build({ ...capture, outfile: "dist/capture.mjs", format: "esm" }),
-      ]
-    : []),
+  build({ ...capture, outfile: "dist/capture.cjs" }),
+  build({ ...capture, outfile: "dist/capture.mjs", format: "esm" }),
 ]);
 
 const inputs = bundles.flatMap(({ metafile }) => Object.keys(metafile.inputs));
@@ -44,12 +40,9 @@ const notices = [...libraries].flatMap((folder) =>
 );
 writeFileSync("dist/THIRD-PARTY-NOTICES.txt", notices.join("\n\n"));
 
-for (const file of readdirSync("src", { recursive: true }).filter((name) => name.endsWith(".ts"))) {
-  const source = readFileSync(join("src", file), "utf8");
-  const { outputText, diagnostics } = ts.transpileDeclaration(source, { fileName: file });
-  for (const { messageText } of diagnostics)
-    console.error(`${file}: ${ts.flattenDiagnosticMessageText(messageText, "\n")}`);
-  const target = join("dist/types", file.replace(/\.ts$/, ".d.ts"));
-  mkdirSync(dirname(target), { recursive: true });
-  writeFileSync(target, outputText);
+mkdirSync("dist/types");
+for (const name of ["reporter", "options", "capture-entry"]) {
+  const { outputText, diagnostics } = ts.transpileDeclaration(readFileSync(`src/${name}.ts`, "utf8"), {});
+  if (diagnostics.length > 0) throw new Error(`src/${name}.ts: each export needs a type annotation.`);
+  writeFileSync(`dist/types/${name}.d.ts`, outputText);
 }

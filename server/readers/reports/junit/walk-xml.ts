@@ -13,9 +13,10 @@ export type XmlVisitor = {
 };
 
 /** Not well-formed, but written by real tools and of one meaning. */
-const HARMLESS = /^(?:disallowed character\.|malformed character entity|duplicate attribute)/;
+const HARMLESS =
+  /^(?:disallowed character\.|malformed character entity|duplicate attribute|documents may contain only one root)/;
 /** What lies between files joined by `cat`, or follows a report on standard output. */
-const AFTER_THE_ROOT = /only one root|XML declaration|expected one of|outside of root/;
+const AFTER_THE_ROOT = /XML declaration|expected one of|outside of root/;
 const ILLEGAL_REFERENCE = /&#(x[0-9a-f]{1,6}|\d{1,7});/gi;
 
 /** The parser hands on `&#27;` and its like as they stand. */
