@@ -1,0 +1,61 @@
+// Usage: npm test [SUITE...]. Installs and builds what the suites need, then runs them all, even after one fails.
+import { spawnSync } from "node:child_process";
+import { buildServer, buildWeb, root } from "./build-steps.mjs";
+import { ensureBrowser, installSystemPackages } from "./ensure-browser.mjs";
+
+for (const name of Object.keys(process.env)) if (/^(ANTHROPIC|CLAUDE)_/.test(name)) delete process.env[name];
+
+const node = (args, env = {}) =>
+  spawnSync(process.execPath, args, { cwd: root, stdio: "inherit", env: { ...process.env, ...env } }).status === 0;
+const vitest = (project, env) => node(["node_modules/vitest/vitest.mjs", "run", "--project", project], env);
+
+async function playwright(...args) {
+  await ensureBrowser();
+  await buildWeb();
+  return node(["node_modules/@playwright/test/cli.js", "test", ...args]);
+}
+
+/** Tests that need one of these are skipped where it is missing and cannot be installed. */
+function tryToInstall(programs) {
+  const missing = Object.keys(programs).filter((program) => spawnSync(program, ["-V"]).error);
+  if (missing.length > 0) installSystemPackages(...missing.map((program) => programs[program]));
+}
+
+const SUITES = {
+  unit: () => vitest("unit"),
+  integration: () => vitest("integration"),
+  async postgres() {
+    const { startPostgres } = await import("../tests/support/postgres.mjs");
+    const postgres = await startPostgres();
+    try {
+      return vitest("integration", { REGREEN_TEST_DATABASE_URL: postgres.url });
+    } finally {
+      postgres.stop();
+    }
+  },
+  async system() {
+    await ensureBrowser();
+    tryToInstall({ bwrap: "bubblewrap", socat: "socat" });
+    return vitest("system");
+  },
+  e2e: () => playwright(),
+  agent() {
+    tryToInstall({ tmux: "tmux" });
+    return playwright("--config", "tests/agent");
+  },
+};
+
+const names = process.argv.length > 2 ? process.argv.slice(2) : ["unit", "integration", "system", "e2e"];
+const unknown = names.find((name) => !Object.hasOwn(SUITES, name));
+if (unknown) throw new Error(`There is no suite ${unknown}. Choose from ${Object.keys(SUITES).join(", ")}.`);
+
+await buildServer();
+const failed = [];
+for (const name of names) {
+  console.log(`\n${name} tests`);
+  if (!(await SUITES[name]())) failed.push(name);
+}
+if (failed.length > 0) {
+  console.error(`\nFailed: ${failed.join(", ")}`);
+  process.exit(1);
+}
