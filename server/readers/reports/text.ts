@@ -5,7 +5,7 @@ import { MAX_MESSAGE_BYTES } from "./limits";
 // Not util.stripVTControlCharacters: its pattern differs between Node versions, and signatures must not.
 const COLOUR = /\x1b\[[0-9;:?]{0,64}[@-~]|\x1b\][^\x07\x1b]{0,2048}(?:\x07|\x1b\\)/g;
 const CONTROLS = /[\x00-\x1f\x7f\xa0]+/g;
-const NEEDS_CLEANING = /[\x00-\x1f\x7f\xa0\u0300-\u036f\u1100-\u11ff\u3099\u309a\ud800-\udfff]/;
+const NEEDS_CLEANING = /[\u0300-\u036f\x00-\x1f\x7f\xa0\u1100-\u11ff\ud800-\udfff]|[\u3099-\u309a]/;
 /* eslint-enable no-control-regex */
 
 const MAX_NAME_LENGTH = 1000;
