@@ -1,0 +1,77 @@
+"use client";
+
+import Link from "next/link";
+import { type ReactNode, useState } from "react";
+import { Button, Card, ClassificationBadge, Facts, TestOutcomeBadge } from "@/components/ui";
+import { formatDuration, formatUsd, plural, shortCommit } from "@/lib/format";
+import { routes } from "@/lib/routes";
+import type { AttemptProps } from "./types";
+
+const FIRST_TESTS = 6;
+
+function TestsCard({ attempt: { project, tests, report } }: AttemptProps): ReactNode {
+  const [whole, setWhole] = useState(tests.length <= FIRST_TESTS);
+  const more = (
+    <Button size="sm" onClick={() => setWhole(true)}>
+      Show {plural(tests.length - FIRST_TESTS, "more test")}
+    </Button>
+  );
+  return (
+    <Card flush title="Tests" footer={!whole && more}>
+      <ul className="divide-y">
+        {(whole ? tests : tests.slice(0, FIRST_TESTS)).map(
+          ({ failureId, testNumber, name, classification, outcome }) => (
+            <li key={failureId} className="flex flex-col gap-1.5 px-4 py-2.5">
+              <p className="line-clamp-3">
+                {report && testNumber !== null ? (
+                  <Link href={routes.failure(project, failureId)} prefetch={false} className="hover:underline">
+                    {name}
+                  </Link>
+                ) : (
+                  name
+                )}
+              </p>
+              <div className="flex gap-1.5">
+                <ClassificationBadge classification={classification} />
+                {outcome && <TestOutcomeBadge outcome={outcome} />}
+              </div>
+            </li>
+          ),
+        )}
+      </ul>
+    </Card>
+  );
+}
+
+export function AttemptFacts({ attempt }: AttemptProps): ReactNode {
+  const { project, report, workflow, commit, notes, session } = attempt;
+  return (
+    <>
+      <Card title="Details">
+        <Facts
+          facts={{
+            "Asked by": attempt.requestedBy ?? "Regreen, as the thresholds were met",
+            Notes: notes && (
+              <p tabIndex={0} className="max-h-48 overflow-y-auto whitespace-pre-wrap">
+                {notes}
+              </p>
+            ),
+            Report: report ? (
+              <Link href={routes.report(project, report.id)} prefetch={false} className="link">
+                {workflow} {report.runId}
+              </Link>
+            ) : (
+              workflow
+            ),
+            "Failed on": <code>{[attempt.branch, commit && shortCommit(commit)].filter(Boolean).join(" @ ")}</code>,
+            Model: attempt.model,
+            Cost: !attempt.external && formatUsd(attempt.costUsd),
+            "Model time": session?.timing && formatDuration(session.timing.modelMs),
+            "Test time": session?.timing && formatDuration(session.timing.testsMs),
+          }}
+        />
+      </Card>
+      <TestsCard attempt={attempt} />
+    </>
+  );
+}

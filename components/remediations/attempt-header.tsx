@@ -1,0 +1,38 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { AttemptStatusBadge, ATTEMPT_STATUSES, Elapsed, PageHeader, StatusBadge, Time } from "@/components/ui";
+import { NAME_SEPARATOR } from "@/lib/contracts/results";
+import { plural } from "@/lib/format";
+import { routes } from "@/lib/routes";
+import { SCRIPTED, standingOf } from "./looks";
+import type { AttemptProps } from "./types";
+
+export function AttemptHeader({ attempt, actions }: AttemptProps & { actions: ReactNode }): ReactNode {
+  const { project, status, tests, testCount, triggeredAt, completedAt } = attempt;
+  const [first = "Attempt", ...rest] = tests[0]?.name.split(NAME_SEPARATOR) ?? [];
+  const standing = standingOf(attempt);
+  return (
+    <PageHeader
+      back={{ href: routes.remediations(project), label: "Remediations" }}
+      title={rest.join(NAME_SEPARATOR) || first}
+      status={
+        <>
+          <span role="status" aria-label="Attempt status" data-status={status} className="flex gap-1.5">
+            <AttemptStatusBadge status={status} />
+            {standing !== ATTEMPT_STATUSES[status] && <StatusBadge look={standing} />}
+          </span>
+          {attempt.scripted && <StatusBadge look={SCRIPTED} />}
+        </>
+      }
+      description={
+        <p className="line-clamp-3">
+          {testCount > 1 && `With ${plural(testCount - 1, "other test")}. `}
+          Started <Time value={triggeredAt} />, {completedAt ? "took" : "running for"}{" "}
+          <Elapsed from={triggeredAt} to={completedAt} />.
+        </p>
+      }
+      actions={actions}
+    />
+  );
+}

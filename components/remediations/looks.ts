@@ -1,0 +1,55 @@
+import {
+  CircleCheck,
+  CircleQuestionMark,
+  CircleX,
+  GitMerge,
+  GitPullRequest,
+  GitPullRequestClosed,
+  ScrollText,
+  ShieldQuestionMark,
+  ShieldX,
+  Undo2,
+} from "lucide-react";
+import { ATTEMPT_STATUSES, look, type StatusLook } from "@/components/ui";
+import type { ReviewState } from "@/lib/contracts/insights";
+import type { ProofStatus } from "@/lib/contracts/proof";
+import type { AttemptRow } from "./types";
+
+export const REVIEWS: Record<ReviewState, StatusLook> = {
+  open: look("In review", "info", GitPullRequest, "The fix is published and awaits review."),
+  merged: look("Merged", "success", GitMerge, "The fix was merged."),
+  closed: look("Closed", "neutral", GitPullRequestClosed, "The fix was closed without a merge."),
+};
+
+export const PROOFS: Record<ProofStatus, StatusLook> = {
+  PASSED: look("Proven", "success", CircleCheck, "It failed before the change and passed every rerun after it."),
+  FAILED: look("Not proven", "danger", CircleX, "A rerun or a neighbouring test failed."),
+  REJECTED: look("Rejected", "danger", ShieldX, "The change weakens the test instead of fixing it."),
+  NOT_REPRODUCED: look("Never failed", "neutral", CircleQuestionMark, "With no failure, nothing can be proven."),
+  INCONCLUSIVE: look("Inconclusive", "warning", CircleQuestionMark, "The proof was cut short."),
+};
+
+export const SCRIPTED = look("Scripted", "warning", ScrollText, "A scripted model stood in for Claude.");
+export const REGRESSED = look("Regressed", "danger", Undo2, "The fix held at first, then the same error came back.");
+export const REFUTED = look("Refuted", "danger", CircleX, "A CI run that held the fix did not pass its tests.");
+export const CONFIRMED = look("Confirmed", "success", CircleCheck, "A CI run that held the fix passed its tests.");
+const UNPROVEN = look(
+  "Unproven",
+  "warning",
+  ShieldQuestionMark,
+  "Another agent server reports a fix. CI has yet to confirm it.",
+);
+
+/** What CI has said of the fix, if anything. */
+export function verdictOf({ regressedAt, rerunPassed }: AttemptRow): StatusLook | null {
+  if (regressedAt) return REGRESSED;
+  if (rerunPassed === null) return null;
+  return rerunPassed ? CONFIRMED : REFUTED;
+}
+
+/** The status, unless that would show green for a fix that did not hold or was never proven. */
+export function standingOf(attempt: AttemptRow): StatusLook {
+  const verdict = verdictOf(attempt);
+  if (verdict && verdict !== CONFIRMED && ["fixed", "partial"].includes(attempt.status)) return verdict;
+  return attempt.unproven ? UNPROVEN : ATTEMPT_STATUSES[attempt.status];
+}

@@ -1,0 +1,122 @@
+import { Check, Minus, X } from "lucide-react";
+import type { ReactNode } from "react";
+import { Fold } from "@/components/session";
+import { Badge, Card, cn, CodeBlock, Facts, StatusBadge, TONE_FILL, TONE_TEXT } from "@/components/ui";
+import { type ProofResult, type ProofRun, RUN_MODE_TEXT, type TestProof } from "@/lib/contracts/proof";
+import { formatDuration, formatNumber, plural, shortCommit } from "@/lib/format";
+import { PROOFS } from "./looks";
+
+const RUNS = {
+  passed: { icon: Check, tone: "success" },
+  failed: { icon: X, tone: "danger" },
+  skipped: { icon: Minus, tone: "neutral" },
+  missing: { icon: Minus, tone: "warning" },
+} as const;
+
+function Run({ run, number }: { run: ProofRun; number: number }): ReactNode {
+  const { icon: Icon, tone } = RUNS[run.outcome];
+  const label = `Rerun ${number}: ${run.outcome} in ${formatDuration(run.duration)}, ${RUN_MODE_TEXT[run.mode]}`;
+  return (
+    <li
+      title={label}
+      className={cn("grid size-5.5 place-items-center rounded border", TONE_FILL[tone], TONE_TEXT[tone])}
+    >
+      <Icon role="img" aria-label={label} className="size-3.5 stroke-2" />
+    </li>
+  );
+}
+
+function TestRuns({ test, named }: { test: TestProof; named: boolean }): ReactNode {
+  const error = test.reruns.find((run) => run.error)?.error;
+  if (!named && test.reruns.length === 0) return null;
+  return (
+    <div className={cn("flex flex-col gap-1.5", named && "border-t pt-3")}>
+      {named && (
+        <div className="flex items-start gap-2">
+          <StatusBadge look={PROOFS[test.status]} />
+          <div className="min-w-0">
+            <p className="line-clamp-2 font-medium">{test.name}</p>
+            <p className="line-clamp-3 text-muted">{test.reason}</p>
+          </div>
+        </div>
+      )}
+      <ol aria-label="Reruns" className="flex flex-wrap gap-1 empty:hidden">
+        {test.reruns.map((run, index) => (
+          <Run key={index} run={run} number={index + 1} />
+        ))}
+      </ol>
+      {error && (
+        <Fold summary="The first error among the reruns">
+          <CodeBlock label="Rerun error" code={error} />
+        </Fold>
+      )}
+    </div>
+  );
+}
+
+function Neighbours({ checked, broken }: NonNullable<ProofResult["neighbours"]>): ReactNode {
+  if (broken.length === 0)
+    return checked === 0 ? "No related tests" : `${plural(checked, "related test")} run, none broken`;
+  return (
+    <>
+      <p className="text-danger">
+        {formatNumber(broken.length)} of {plural(checked, "related test")} broken
+      </p>
+      {broken.map(({ name, error }, index) => (
+        <Fold key={index} summary={<span className="truncate">{name}</span>}>
+          <CodeBlock label="Neighbour's error" code={error} />
+        </Fold>
+      ))}
+    </>
+  );
+}
+
+export function ProofCard({ proof, rounds }: { proof: ProofResult; rounds: number }): ReactNode {
+  const { before, after, findings } = proof;
+  const reran = after.runs > 0;
+  return (
+    <Card title="Proof" actions={<StatusBadge look={PROOFS[proof.status]} />}>
+      {reran && (
+        <p className={cn("text-base font-semibold", after.failed === 0 ? "text-success" : "text-danger")}>
+          {formatNumber(after.runs - after.failed)} of {plural(after.runs, "rerun")} passed
+        </p>
+      )}
+      {proof.status !== "PASSED" && <p className="line-clamp-6">{proof.reason}</p>}
+      {proof.tests.map((test) => (
+        <TestRuns key={test.id} test={test} named={proof.tests.length > 1} />
+      ))}
+      <Facts
+        className={cn(proof.tests.length > 1 && "border-t pt-3")}
+        facts={{
+          "Before the change":
+            before.runs > 0 && `Failed ${formatNumber(before.failed)} of ${plural(before.runs, "run")}`,
+          "Made to fail": proof.mode && `Run ${RUN_MODE_TEXT[proof.mode]}`,
+          "Mean duration": reran && formatDuration(proof.averageDuration),
+          Neighbours: proof.neighbours && <Neighbours {...proof.neighbours} />,
+          Flags: reran && findings.length === 0 && "None",
+          Rounds: rounds > 1 && rounds,
+          Commits: proof.head && proof.head !== proof.base && (
+            <code>
+              {shortCommit(proof.base)} → {shortCommit(proof.head)}
+            </code>
+          ),
+        }}
+      />
+      <ul aria-label="Findings" className="flex flex-col gap-2 border-t pt-3 empty:hidden">
+        {findings.map(({ severity, file, line, message }, index) => (
+          <li key={index} className="flex items-start gap-2">
+            <Badge tone={severity === "reject" ? "danger" : "warning"}>
+              {severity === "reject" ? "Not allowed" : "Flag"}
+            </Badge>
+            <p className="min-w-0">
+              {message}{" "}
+              <code className="text-muted">
+                {file}:{line}
+              </code>
+            </p>
+          </li>
+        ))}
+      </ul>
+    </Card>
+  );
+}

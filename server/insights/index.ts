@@ -1,0 +1,4 @@
+export { type AttemptDetail, getAttempt } from "./get-attempt";
+export { getPatch } from "./get-patch";
+export { type AttemptPage, listAttempts } from "./list-attempts";
+export type { AttemptSummary } from "./load-attempts";

@@ -1,0 +1,30 @@
+import { TZDate } from "@date-fns/tz";
+import { type AttemptScope, day } from "@/lib/contracts/insights";
+import { AppError } from "@/lib/errors";
+
+/** `from` is included and `before` is not. */
+export interface Period {
+  from?: Date;
+  before?: Date;
+}
+
+/** When a day, or the one `later` days after it, begins in a time zone. */
+export function startOfDay(text: string, timeZone: string, later = 0): Date {
+  const date = new Date(text);
+  return new Date(+new TZDate(date.getUTCFullYear(), date.getUTCMonth(), date.getUTCDate() + later, timeZone));
+}
+
+function isDay(end: Date | string): end is string {
+  return day.safeParse(end).success;
+}
+
+export function periodOf({ from, to, timeZone }: AttemptScope): Period {
+  const zone = timeZone ?? "UTC";
+  const period: Period = {};
+  if (from) period.from = isDay(from) ? startOfDay(from, zone) : new Date(from);
+  if (to) period.before = isDay(to) ? startOfDay(to, zone, 1) : new Date(new Date(to).getTime() + 1);
+  if (period.from && period.before && period.from >= period.before) {
+    throw new AppError("bad_request", "The period ends before it begins.");
+  }
+  return period;
+}
