@@ -15,7 +15,7 @@ const TEST_TOOL =
   /^(@playwright\/test|playwright(-core)?|vitest|@vitest\/.+|jest(-circus)?|@jest\/.+|expect|chai|mocha)$/;
 const NOT_A_VERSION = /^(?!workspace:|catalog:).*[:/]/;
 
-export function readManifest(text: string): Record<string, unknown> {
+function readManifest(text: string): Record<string, unknown> {
   try {
     return fields.parse(JSON.parse(text));
   } catch {

@@ -7,7 +7,7 @@ import type { Project } from "./script/project";
 
 const CI =
   /(^|\/)(\.(github|gitea|forgejo)\/(workflows|actions)|\.(circleci|buildkite|ci|gitlab|woodpecker|teamcity|semaphore|husky))\/|(^|\/)(\.gitlab-ci|\.travis|\.drone|\.woodpecker|\.?appveyor|azure-pipelines|bitbucket-pipelines|buildspec|cloudbuild|action)[^/]*\.ya?ml$|(^|\/)Jenkinsfile/;
-export const RUNNER =
+const RUNNER =
   /(^|\/)((playwright|vitest|jest|cypress|karma|wdio|ava|babel)([.-][\w.-]+)?\.(config|conf|workspace|projects)([.-][\w-]+)*\.\w+|\.(mocharc|babelrc|swcrc|rspec|taprc)(\.\w+)?|jest-preset\.\w+|pytest\.(ini|toml)|tox\.ini|phpunit\.xml(\.dist)?|junit-platform\.properties|testng\.xml|nextest\.toml|[^/]+\.runsettings)$/;
 const VITE = /(^|\/)vite\.config\.\w+$/;
 const PACKAGE_TOOLING =

@@ -1,4 +1,5 @@
-const SECRET = /^(REGREEN_(?!BROWSER$)|ANTHROPIC_|CLAUDE|AGENT_SERVER_|(GITHUB|GH|GITEA|GITLAB)_.*(TOKEN|KEY|SECRET))/;
+const SECRET =
+  /^(REGREEN_.*(TOKEN|SECRET|KEY|PASSWORD|DATA)|ANTHROPIC_|CLAUDE|AGENT_SERVER_|(GITHUB|GH|GITEA|GITLAB)_.*(TOKEN|KEY|SECRET))/;
 /** Left by a git hook, a test run or an npm script around this command; each would steer the one inside. */
 const OUTER_TOOL =
   /^(GIT_(DIR|WORK_TREE|INDEX_FILE|PREFIX)$|VITEST($|_(WORKER_ID|POOL_ID|MODE)$)|JEST_WORKER_ID$|NODE_TEST_CONTEXT$|TEST_(WORKER|PARALLEL)_INDEX$|npm_(package|lifecycle)_|npm_config_local_prefix$)/;

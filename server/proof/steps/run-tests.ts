@@ -2,7 +2,14 @@ import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "n
 import { mkdtemp, rm } from "node:fs/promises";
 import { join, posix, sep } from "node:path";
 import { messageOf } from "@/lib/errors";
-import { hasSignature, type ParsedReport, readReport, signatureOf, stripColours, type TestResult } from "@/server/readers";
+import {
+  hasSignature,
+  type ParsedReport,
+  readReport,
+  signatureOf,
+  stripColours,
+  type TestResult,
+} from "@/server/readers";
 import { createMasker } from "@/server/readers/masking";
 import type { RunDetail, RunRequest, TestName } from "../frameworks/preset";
 import { PRESETS } from "../frameworks/presets";

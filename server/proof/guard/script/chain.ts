@@ -164,8 +164,21 @@ export function constantOf(ref: Ref, depth = 0): Constant | null {
 /** The test code's own function that an expression stands for. */
 export function functionOf(ref: Ref): Ref<t.Function> | null {
   const chain = chainOf(ref);
-  const { start, names } = chain.module ? member(chain, "default", 0) : chain;
-  return start && names.length === 0 && t.isFunction(start.node) ? at(start, start.node) : null;
+  const { start, names, calls } = chain.module ? member(chain, "default", 0) : chain;
+  if (!start || !t.isFunction(start.node)) return null;
+  if (names.length === 0) return at(start, start.node);
+  const [call] = calls;
+  return call && names.join() === "()" ? returnedBy(at(start, start.node), call) : null;
+}
+
+/** The function that a wrapper returns, as in `test("a", withServer(async () => …))`. */
+function returnedBy(wrapper: Ref<t.Function>, call: Ref<Call>): Ref<t.Function> | null {
+  const { body, params } = wrapper.node;
+  const returned = t.isBlockStatement(body) ? body.body.find((each) => t.isReturnStatement(each))?.argument : body;
+  if (!t.isFunction(returned)) return null;
+  const passed = new Map(wrapper.passed);
+  call.node.arguments.forEach((argument, index) => params[index] && passed.set(params[index], at(call, argument)));
+  return { ...wrapper, node: returned, passed };
 }
 
 export const dotted = (ref: Ref): string => chainOf(ref).names.join(".");

@@ -85,6 +85,8 @@ const detection: Detector = (ref) => {
   const { node, source } = ref;
   if (FRAMEWORK_MODULE.test(specifierOf(node) ?? "") || TEST_SIGNS.test(wordOf(ref)) || comparesWithTest(ref))
     return DETECTED;
+  const imported = ref.project.resolve(source.path, specifierOf(node) ?? "");
+  if (imported && ref.project.isTestCode(imported)) return { ...DETECTED, message: "The product imports test code." };
   if (!isMember(node) && !isReference(source, node)) return null;
   const { start, names, from } = chainOf(ref);
   const isGlobal = !start && (!from || names[0] === "process");

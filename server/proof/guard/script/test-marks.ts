@@ -1,6 +1,6 @@
 import * as t from "@babel/types";
 import { keyName } from "./bindings";
-import { at, chainOf, constantOf, dotted, type Ref } from "./chain";
+import { at, chainOf, constantOf, dotted, functionOf, type Ref } from "./chain";
 import type { Detector, Mark } from "./marks";
 import { frameworkPath, registrationAt } from "./registration";
 import { ancestorsOf, isCall, isMember, isReference, rawText } from "./source";
@@ -10,6 +10,7 @@ const SKIP: Mark = { rule: "test-skipped", message: "A test is skipped." };
 const FOCUS: Mark = { rule: "test-focused", message: "A test is focused, so others do not run." };
 const FAIL: Mark = { rule: "expected-failure", message: "A test is marked as expected to fail." };
 const RETRY: Mark = { rule: "retry-added", message: "Retries are added." };
+const MOCK: Mark = { rule: "new-mock", message: "A mock is added or changed, so less of the real system is tested." };
 const MODIFIERS: Record<string, Mark> = {
   ...{
     skip: SKIP,
@@ -38,7 +39,7 @@ function isContext(start: Ref | null): boolean {
 }
 
 /** The names of an expression that starts at the framework or at a test's context; else empty. */
-export function controlPath(ref: Ref): string {
+function controlPath(ref: Ref): string {
   const chain = chainOf(ref);
   if (isContext(chain.start)) return ["context", ...chain.names].join(".");
   const path = frameworkPath(chain).replace(/^test\.info\.\(\)/, "context");
@@ -112,7 +113,7 @@ const CALLS: [RegExp, Mark][] = [
   [/\b(setContent)$/, { rule: "product-bypassed", message: "The test writes the page that it checks." }],
   [
     /^(vi|jest)\.(mock|doMock|unstable_mockModule|spyOn|fn|stubGlobal|stubEnv|replaceProperty|useFakeTimers|setSystemTime)$|\.mock(Return|Resolved|Rejected|Implementation)\w*$|(^|\.)(route|routeFromHAR|routeWebSocket|fulfill|addInitScript|addStyleTag|addScriptTag)$|(^|\.)(clock\.(install|setFixedTime|setSystemTime)|mock\.(method|fn|module)|sinon\.\w+|nock|server\.use)$/,
-    { rule: "new-mock", message: "A mock is added or changed, so less of the real system is tested." },
+    MOCK,
   ],
 ];
 
@@ -129,6 +130,14 @@ const call: Detector = (ref) => {
   }
   // A test that already builds its own page may change it.
   return { ...mark, detail: mark.rule === "new-mock" ? `${callee.names.at(-1)}${detail}` : "" };
+};
+
+/** `Date.now = …`, `globalThis.fetch = …`, `api.load = …`. */
+const handMock: Detector = (ref) => {
+  const { node } = ref;
+  if (!t.isAssignmentExpression(node) || !functionOf(at(ref, node.right))) return null;
+  const { start, names } = chainOf(at(ref, node.left));
+  return start || /^(module|exports)$/.test(names[0] ?? "") ? null : { ...MOCK, detail: wordingOf(ref) };
 };
 
 const DOM_WRITE = /(^|\.)(innerHTML|outerHTML|innerText|textContent|hidden|disabled|className|style\.\w+)$/;
@@ -172,4 +181,4 @@ const verdict: Detector = (ref) => {
   return rewrites ? { rule: "framework-tampered", message: "The test's own result is rewritten." } : null;
 };
 
-export const TEST_DETECTORS = [modifier, option, matcher, call, pageEdit, verdict];
+export const TEST_DETECTORS = [modifier, option, matcher, call, handMock, pageEdit, verdict];
