@@ -11,7 +11,7 @@ import { TEST_DETECTORS } from "./script/test-marks";
 import { WAIT_DETECTORS } from "./script/wait-marks";
 
 /** A widely used helper weakens its users alike, so so many of them are enough to show it. */
-const MAX_USERS = 40;
+const MAX_USERS = 20;
 
 export interface Projects {
   base: Project;

@@ -35,8 +35,8 @@ export async function locate(
   if (files.length === 0) throw new Inconclusive(`The base has no file for ${target.file}. Is it committed?`);
   if (files.length > MAX_CANDIDATES) throw new Inconclusive(`${target.file} fits several files:${quoted(files)}`);
 
-  const listed = [];
-  const errors = [];
+  const listed: Omit<LocatedTest, "id" | "name" | "signature">[] = [];
+  const errors: string[] = [];
   for (const path of files) {
     const listing = listings.get(path) ?? (await runTests(lab, base, { kind: "list", files: [fromFolder(lab, path)] }));
     listings.set(path, listing);

@@ -6,6 +6,20 @@ import { packageFile } from "@/server/system";
 import { sampleProject } from "../../support/proof-samples";
 import { createRepository, scratchFolder, verifyAsJson, writeFiles } from "./repository";
 
+test("Vitest: a fix to the product is proven, and the tests that import it run too", async () => {
+  const { files, file, title } = sampleProject("cart");
+  const repository = await createRepository(files);
+  await repository.patch([{ file: "src/cart.js", old: "line.price", new: "line.price * line.quantity" }]);
+
+  const result = await verifyAsJson(repository.dir, ["--framework", "vitest", "--file", file, "--title", title]);
+
+  expect(result, result.reason).toMatchObject({
+    status: "PASSED",
+    findings: [],
+    neighbours: { checked: 3, broken: [] },
+  });
+});
+
 test("Vitest: a product that makes the assertions go unreached is rejected by their count", async () => {
   const { files, file, title } = sampleProject("cart");
   const spec = String(files[file])

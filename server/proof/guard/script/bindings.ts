@@ -40,7 +40,7 @@ function variable(
 ): Binding {
   const writes = isConstant
     ? []
-    : source.nodes.filter(
+    : source.writes.filter(
         (node) =>
           (t.isAssignmentExpression(node) && pathTo(node.left, name)) ||
           (t.isUpdateExpression(node) && pathTo(node.argument, name)),
@@ -78,7 +78,9 @@ function declaredBy(source: Source, statement: t.Node | null | undefined, name: 
   return null;
 }
 
-export function bindingIn(source: Source, scope: t.Node, name: string): Binding | null {
+const declared = new WeakMap<t.Node, Map<string, Binding | null>>();
+
+function bindingIn(source: Source, scope: t.Node, name: string): Binding | null {
   if (t.isFunction(scope) || t.isCatchClause(scope)) {
     for (const parameter of t.isFunction(scope) ? scope.params : [scope.param ?? null]) {
       const path = pathTo(parameter, name);
@@ -87,8 +89,13 @@ export function bindingIn(source: Source, scope: t.Node, name: string): Binding 
   }
   const loopHead = t.isForXStatement(scope) ? [scope.left] : t.isForStatement(scope) ? [scope.init] : [];
   const statements = t.isBlockStatement(scope) || t.isProgram(scope) ? scope.body : loopHead;
+  if (statements.length === 0) return null;
+  const known = declared.get(scope) ?? new Map<string, Binding | null>();
+  declared.set(scope, known);
   // Of two functions with one name, the later wins.
-  return statements.flatMap((statement) => declaredBy(source, statement, name) ?? []).at(-1) ?? null;
+  if (!known.has(name))
+    known.set(name, statements.flatMap((each) => declaredBy(source, each, name) ?? []).at(-1) ?? null);
+  return known.get(name) ?? null;
 }
 
 const bindings = new WeakMap<t.Identifier, Binding | null>();

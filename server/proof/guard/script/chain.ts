@@ -86,7 +86,18 @@ function chainOfBinding(ref: Ref, binding: Binding, depth: number): Chain {
   }
 }
 
+const chains = new WeakMap<t.Node, { passed: Ref["passed"]; chain: Chain }>();
+
 export function chainOf(ref: Ref, depth = 0): Chain {
+  const known = chains.get(ref.node);
+  if (known && (known.passed === ref.passed || known.passed.size + ref.passed.size === 0)) return known.chain;
+  const chain = follow(ref, depth);
+  // One found at depth may have been cut short.
+  if (depth === 0) chains.set(ref.node, { passed: ref.passed, chain });
+  return chain;
+}
+
+function follow(ref: Ref, depth: number): Chain {
   const node = unwrap(ref.node);
   const itself = { start: at(ref, node), names: [], calls: [] };
   if (depth > MAX_DEPTH) return itself;

@@ -54,12 +54,9 @@ function methodNamed(walk: Walk, ref: Ref<Call>): Ref<t.Function> | null {
   const name = propertyName(at(ref, callee));
   const made = t.isNewExpression(receiver.node) ? chainOf(at(receiver, receiver.node.callee)).start : null;
   for (const source of [made?.source ?? ref.source, ...walk.sources]) {
-    for (const node of source.nodes) {
-      const isProperty = t.isClassProperty(node) || t.isObjectProperty(node);
-      const method = isProperty ? node.value : node;
-      if ((isProperty || t.isMethod(node)) && t.isFunction(method) && keyName(node) === name)
-        return { ...ref, source, node: method };
-    }
+    const named = source.methods.find((each) => keyName(each) === name);
+    const method = t.isMethod(named) ? named : named?.value;
+    if (t.isFunction(method)) return { ...ref, source, node: method };
   }
   return null;
 }

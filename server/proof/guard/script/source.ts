@@ -16,6 +16,10 @@ export interface Source {
   nodes: t.Node[];
   parents: Map<t.Node, t.Node>;
   imports: string[];
+  /** Assignments and updates. */
+  writes: t.Node[];
+  /** Methods, and properties that hold a function. */
+  methods: (t.Method | t.ClassProperty | t.ObjectProperty)[];
   strings: string[];
 }
 
@@ -82,7 +86,21 @@ export function parseSource(path: string, text: string): Source | null {
     const nodes = descendantsOf(program);
     const parents = new Map(nodes.flatMap((node) => childrenOf(node).map((child) => [child, node] as const)));
     const strings = nodes.flatMap((node) => (t.isStringLiteral(node) ? node.value : []));
-    return { path, text, program, nodes, parents, strings, imports: nodes.flatMap((node) => specifierOf(node) ?? []) };
+    const writes = nodes.filter((node) => t.isAssignmentExpression(node) || t.isUpdateExpression(node));
+    const methods = nodes
+      .filter((node) => t.isMethod(node) || t.isClassProperty(node) || t.isObjectProperty(node))
+      .filter((node) => t.isMethod(node) || t.isFunction(node.value));
+    return {
+      writes,
+      methods,
+      path,
+      text,
+      program,
+      nodes,
+      parents,
+      strings,
+      imports: nodes.flatMap((node) => specifierOf(node) ?? []),
+    };
   } catch {
     return null;
   }
