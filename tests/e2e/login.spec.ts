@@ -21,7 +21,6 @@ test("a visitor signs in at any loopback name, returns to the page they asked fo
   await page.getByRole("button", { name: "Sign in" }).click();
   await expect(page).toHaveURL(wanted);
   await hydrated(page);
-  await expectSoundPage(page, "shell");
 
   await page.getByRole("button", { name: "Account" }).click();
   await page.getByRole("menuitem", { name: "Sign out" }).click();

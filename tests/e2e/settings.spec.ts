@@ -1,0 +1,137 @@
+import type { Page } from "@playwright/test";
+import { routes } from "@/lib/routes";
+import { playwrightReport } from "../support/reports";
+import { expect, expectSoundPage, test } from "./support";
+
+const saveButton = (page: Page) => page.getByRole("button", { name: "Save", exact: true });
+
+async function save(page: Page) {
+  await saveButton(page).click();
+  await expect(page.getByText("Settings saved")).toBeVisible();
+}
+
+const failing = (run: number) =>
+  playwrightReport([
+    { title: "pays by card", file: "checkout.spec.ts", error: `Error: declined ${"x".repeat(run)}` },
+    { title: `pays <b>later</b> ${"a".repeat(5000)}!`, file: "checkout.spec.ts" },
+    { title: "lists items" },
+  ]);
+
+test("a threshold is checked, previewed, saved, audited and restored", async ({ admin, product, project }) => {
+  await product.upload(failing(1), { project });
+  await admin.goto(routes.settings(project));
+  await admin.getByLabel("Minimum failure rate").fill("101");
+  await expect(admin.getByLabel("Minimum failure rate")).toHaveAccessibleDescription(/Enter a number from 0 to 100/);
+  await expect(saveButton(admin)).toBeDisabled();
+  await admin.getByLabel("Minimum failure rate").fill("60");
+
+  await admin.getByRole("button", { name: "Preview" }).click();
+  await expect(admin.getByRole("dialog")).toContainText("1 of 1 report would be decided otherwise");
+  await expect(admin.getByRole("dialog").getByRole("row", { name: /Notified.*Skipped/ })).toContainText("60");
+  await expectSoundPage(admin, "preview");
+  await admin.getByRole("button", { name: "Back to settings" }).click();
+  expect((await product.api.config.get.query({ project })).settings.failureRate).toBe(0);
+  await save(admin);
+  expect((await product.upload(failing(2), { project, workflow: "nightly" })).body.decision).toMatchObject({
+    action: "skip",
+    reason: expect.stringContaining("60"),
+  });
+
+  await admin.getByRole("tab", { name: "Change history" }).click();
+  await admin
+    .getByRole("row", { name: /admin Minimum failure rate: 0% to 60%/ })
+    .getByRole("button", { name: "Restore" })
+    .click();
+  await expect(admin.getByRole("row", { name: /60% to 0%/ })).toBeVisible();
+  await expectSoundPage(admin, "history");
+
+  await admin.goto(`${routes.audit}?project=${project}`);
+  await expectSoundPage(admin, "audit");
+  await admin.getByLabel("Action", { exact: true }).selectOption("config.updated");
+  await expect(admin.getByRole("row")).toHaveText([/When/, /60% to 0%/, /0% to 60%/]);
+  const csv = await admin.request.get(
+    (await admin.getByRole("link", { name: "Export CSV" }).getAttribute("href")) ?? "",
+  );
+  expect((await csv.text()).trim().split("\n")).toHaveLength(3);
+  await admin.locator("h1").click();
+  await admin.keyboard.press("/");
+  await admin.keyboard.type("nobody");
+  await expect(admin.getByText("No entry matches")).toBeVisible();
+  await expect(admin).toHaveURL(/actor=nobody/);
+});
+
+test("a pattern is checked as it is typed, and shows the real names it matches", async ({
+  admin,
+  product,
+  project,
+}) => {
+  await product.upload(failing(1), { project });
+  await admin.goto(routes.settings(project));
+  const editor = admin.getByRole("group", { name: "Excluded tests" });
+  const first = editor.getByRole("textbox", { name: "Pattern 1" });
+  await editor.getByRole("button", { name: "Add pattern" }).click();
+  await first.fill("[");
+  await expect(first).toHaveAccessibleDescription(/missing closing \]/);
+  await expect(saveButton(admin)).toBeDisabled();
+
+  await first.fill("(a+)+$");
+  await expect(editor).toContainText("Matches 0 of the project's 3 tests");
+  await editor.getByLabel("Try a test name").fill(`${"a".repeat(5000)}!`);
+  await expect(editor).toContainText("No match");
+
+  await first.fill("^checkout");
+  await expect(editor).toContainText("Matches 2 of the project's 3 tests");
+  await expect(editor).toContainText("pays <b>later</b>");
+  await editor.getByLabel("Try a test name").fill("checkout/new.spec.ts");
+  await expect(editor).toContainText("Matches ^checkout");
+  await expectSoundPage(admin, "settings");
+  await save(admin);
+  expect((await product.api.config.get.query({ project })).settings.exclusionPatterns).toEqual(["^checkout"]);
+});
+
+test("the toggle stops notifications, and everyone sees its state", async ({ admin, viewer, product, project }) => {
+  await admin.goto(routes.settings(project));
+  await expect(admin.getByRole("link", { name: "Claude integration on" })).toBeVisible();
+  await admin.getByRole("switch", { name: "Send failures to Claude" }).click();
+  await save(admin);
+  await admin.getByRole("link", { name: "Tokens" }).click();
+  await expect(admin.getByRole("heading", { name: "Tokens" })).toBeVisible();
+  await expect(admin.getByRole("link", { name: "Claude integration off" })).toBeVisible();
+  expect((await product.upload(failing(1), { project })).body.decision.action).toBe("skip");
+
+  await viewer.goto(routes.settings(project));
+  await expect(viewer.getByText("The Claude integration is off")).toBeVisible();
+  await expect(viewer.getByRole("switch", { name: "Send failures to Claude" })).toBeDisabled();
+});
+
+test("a save over another admin's change is a conflict that loses neither", async ({
+  admin,
+  product,
+  project,
+  consoleErrors,
+}) => {
+  consoleErrors.allow(/status of 409/);
+  await admin.goto(routes.settings(project));
+  await admin.getByLabel("Minimum failed tests").fill("5");
+  await product.api.config.update.mutate({ project, settings: { minFailedTests: 2, cooldownSeconds: 60 } });
+  await saveButton(admin).click();
+  await expect(admin.getByRole("region", { name: "Unsaved changes" })).toContainText(
+    /Someone else saved.*Cooldown: 900 s to 60 s/,
+  );
+  expect((await product.api.config.get.query({ project })).settings.minFailedTests).toBe(2);
+
+  await admin.getByRole("button", { name: "Keep my edits" }).click();
+  await save(admin);
+  expect((await product.api.config.get.query({ project })).settings).toMatchObject({
+    minFailedTests: 5,
+    cooldownSeconds: 60,
+  });
+});
+
+test("an admin changes the server's settings", async ({ admin, product }) => {
+  await admin.goto(routes.serverSettings);
+  await admin.getByLabel("Queue size").fill("75");
+  await save(admin);
+  expect((await product.api.config.getServer.query()).settings.queueAlertSize).toBe(75);
+  await expectSoundPage(admin, "server-settings");
+});
