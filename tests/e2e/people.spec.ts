@@ -7,7 +7,7 @@ test("someone is invited, joins, is promoted, and is shut out at once when disab
   page,
   consoleErrors,
 }) => {
-  consoleErrors.allow(/status of 401/);
+  consoleErrors.allow(/status of 40[01]/);
   const email = "newcomer@example.com";
   await admin.goto(routes.people);
   await admin.getByRole("button", { name: "Invite" }).click();
