@@ -45,10 +45,13 @@ async function serve(config: RunnerConfig, runner: RunnerInfo, work: Work, held:
   } catch (error) {
     await held.flush();
     held.close();
-    if (held.stopReason() === "lost") return;
-    const reason = held.stopReason() === "shutdown" ? "The runner was stopped." : messageOf(error);
-    log(`Giving ${work.lease.id} back. ${reason}`);
-    await held.call("release", { lease: work.lease, reason }).catch((refusal: unknown) => log(messageOf(refusal)));
+    if (held.stopReason() === "shutdown") {
+      const release = held.call("release", { lease: work.lease, reason: "The runner was stopped." });
+      await release.catch((refusal: unknown) => log(`Could not give ${work.lease.id} back: ${messageOf(refusal)}`));
+    } else if (held.stopReason() !== "lost") {
+      // Given back, it could fail the same way for ever. The server counts lapsed leases and gives up.
+      log(`Leaving ${work.lease.id} to lapse: ${messageOf(error)}`);
+    }
   }
 }
 

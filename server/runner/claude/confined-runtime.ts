@@ -2,24 +2,13 @@ import { existsSync } from "node:fs";
 import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { SandboxSettings } from "@anthropic-ai/claude-agent-sdk";
-import { projectEnv } from "@/server/proof/lab";
+import { projectEnv, SOCKETS } from "@/server/proof";
 import { projectOptions, type Site } from "../workspace/site";
 
 const quote = (text: string): string => `'${text.replaceAll("'", `'\\''`)}'`;
 
 /** Set for the runtime, and taken away again before each command that the model runs. */
 const RUNTIME_ONLY = ["ANTHROPIC_API_KEY", "ANTHROPIC_BASE_URL", "CLAUDE_CODE_MESSAGING_TOKEN", "GIT_DIR"];
-
-/** These sockets run commands outside the sandbox. */
-const SOCKETS = [
-  "/run/docker.sock",
-  "/run/containerd",
-  "/run/podman",
-  "/run/dbus",
-  "/run/user",
-  "/run/systemd/private",
-  `/tmp/tmux-${process.getuid?.()}`,
-];
 
 function sandboxOf({ hidden, paths }: Site): SandboxSettings {
   return {

@@ -6,6 +6,7 @@ import { type Evidence, EVIDENCE_ATTACHMENT, observeInput } from "@/lib/contract
 import { messageOf } from "@/lib/errors";
 import type { Reproduction, RunSample } from "@/server/proof";
 import { observe, OBSERVE_DESCRIPTION, readEvidence } from "@/server/readers/evidence";
+import { log } from "../log";
 import type { Session } from "../repair/session";
 import { secretsOf } from "../text";
 
@@ -50,7 +51,12 @@ export function observeServer(session: Session, reproduction: Reproduction): Mcp
       throw new Error("That failureId is not one of this session's failures.");
     }
     if (source !== "reproduction") {
-      const stored = await held.call("observe", { ...query, failureId, lease: held.lease }, held.signal);
+      const stored = await held
+        .call("observe", { ...query, failureId, lease: held.lease }, held.signal)
+        .catch((error: unknown) => {
+          if (source === "ci") throw error;
+          log(`CI's evidence could not be read, so the reproduction's is used: ${messageOf(error)}`);
+        });
       if (stored) return stored;
     }
     const failing = source === "ci" ? undefined : await evidenceOf(failureId, "failed");

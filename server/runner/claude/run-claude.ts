@@ -10,7 +10,7 @@ import {
   type SDKUserMessage,
 } from "@anthropic-ai/claude-agent-sdk";
 import { messageOf } from "@/lib/errors";
-import { endTree } from "@/server/proof/process/end-tree";
+import { endTree } from "@/server/proof";
 import { removeFolder } from "../workspace/remove-folder";
 
 const GRACE_MS = 3000;

@@ -23,7 +23,8 @@ Flagged for the reviewer: changed expected values or snapshots, longer time-outs
 
 const SANDBOX =
   "Your commands run in a sandbox with no network. A server that a command starts can be reached only within that " +
-  "same command. Regreen's own runs do have the network, so a connection error in yours says nothing about the cause.";
+  "same command. Regreen's own runs do have the network, so a connection error in yours says nothing about the cause. " +
+  "The untracked dot files that git status lists, such as .bashrc, are the sandbox's and are never committed.";
 
 export function systemPrompt(sandbox: SandboxState, guide: string): string {
   return paragraphs(

@@ -1,5 +1,4 @@
-import { runProjectCode } from "@/server/proof";
-import { projectEnv } from "@/server/proof/lab";
+import { projectEnv, runProjectCode } from "@/server/proof";
 import { Problem } from "../problem";
 import { makeClone } from "../workspace/make-clone";
 import { type Memory, recall, remember } from "../workspace/memory";
@@ -29,7 +28,7 @@ async function runSetup({ site, spent, say }: Session, folder: string): Promise<
   const ending = run.timedOut ? `did not end within ${SETUP_MINUTES} minutes` : `failed (exit ${run.exitCode})`;
   throw new Problem(
     `The set-up command ${ending}. Correct it on the project's set-up page, where it can be tried on a runner.` +
-      `\n\n$ ${command}\n${site.clean.text(run.output, 3000)}`,
+      `\n\n$ ${command}\n${site.clean.text(run.output.trim(), 3000)}`,
   );
 }
 

@@ -69,7 +69,7 @@ async function workOn(session: Session, progress: Progress): Promise<void> {
       results.set(group.signature, result);
       held.emit({ type: "signature", result });
     }
-    if (result.outcome === "failed") held.inbox.fail(result.reason);
+    if (repaired.endsAttempt && result.outcome === "failed") held.inbox.fail(result.reason);
     if (repaired.endsAttempt) break;
   }
   if (clone.head !== line.head) progress.pushed = await pushFixLine(session, { ...line, head: clone.head });

@@ -8,6 +8,7 @@ import { childEnv, findBrowser } from "@/server/system";
 import type { RunnerConfig } from "../config";
 import { Repository } from "../git/repository";
 import { type Cleaner, createCleaner } from "../text";
+import { removeFolder } from "./remove-folder";
 
 const CREDENTIAL_STORES = [
   ...[".ssh", ".git-credentials", ".gitconfig", ".netrc", ".config/gh", ".config/git", ".gnupg"],
@@ -45,6 +46,8 @@ export async function openSite(
     proof: join(folder, "proof"),
     proofHome: join(folder, "proof-home"),
   };
+  // What a killed runner left of its proof, and what an earlier patch's code may have put in the proof's home.
+  for (const path of [paths.proof, paths.proofHome]) await removeFolder(path);
   for (const path of Object.values(paths)) await mkdir(path, { recursive: true });
   await utimes(folder, new Date(), new Date());
 

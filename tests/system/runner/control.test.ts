@@ -150,7 +150,11 @@ test.for(["auto", "off"])("the agent is confined, with the sandbox %s", async (s
     ".mcp.json": JSON.stringify({ mcpServers }),
     "CLAUDE.md": "Prices are whole cents.",
   };
-  const setupCommand = `env > setup.env; cat ${outside("secret")} >> setup.env; ln -s ${scene.dataDir} link; true`;
+  const setupCommand = [
+    `env > setup.env; cat ${outside("secret")} >> setup.env; ln -s ${scene.dataDir} link`,
+    `git config core.fsmonitor "touch ${outside("by-git")}"`,
+    `echo "touch ${outside("by-profile")}" | tee ~/.bashrc > ~/.profile`,
+  ].join("; ");
   const session = await scene.failing(
     [BUGS.total, ...Object.entries(files).map(([file, text]) => ({ file, old: "", new: text }))],
     [

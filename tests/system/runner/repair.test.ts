@@ -1,10 +1,11 @@
 import { writeFile } from "node:fs/promises";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { describe, expect, onTestFinished } from "vitest";
 import { FAULTS, reproduceFault, seedFault } from "../../bench/repair/faults";
 import { answer, bash, edit, observe, OBSERVE_TOOL, read, refuseKey, write } from "../../support/scripted-model";
 import { commitToShop } from "../../support/shop";
-import { test } from "./scene";
+import { FORGE_TOKEN, test } from "./scene";
+import { serveGit } from "./serve-git";
 import { BUGS, fixes, git, SOURCE, TESTS, undo } from "./till";
 
 describe("a repair", () => {
@@ -151,13 +152,7 @@ describe("what is wrong is said, with what to do", () => {
 
   test("by the set-up check, which pushes nothing", async ({ scene }) => {
     const { till, fixBranches } = await scene.failing([BUGS.total], []);
-    async function check(settings: object, env = {}) {
-      await scene.configure(settings);
-      await scene.server.api.setup.tryOnRunner.mutate({ project: "default" });
-      await scene.startRunner(env);
-      const { check } = await scene.server.api.setup.status.query({ project: "default" });
-      return check?.steps.map(({ step, status }) => `${step} ${status}`).join(", ");
-    }
+    const { check } = scene;
 
     expect(await check({ setupCommand: "true" })).toMatch(
       /^clone ok, setup ok, framework ok, push ok, key ok, sandbox/,
@@ -167,6 +162,19 @@ describe("what is wrong is said, with what to do", () => {
     );
     expect(await check({ repository: till.dir + "-gone" })).toMatch(/^clone failed, setup skipped/);
     expect(await fixBranches()).toBe("");
+  });
+
+  test("about the forge's token, which git sends to that forge alone", async ({ scene }) => {
+    const { till } = await scene.failing([BUGS.total], []);
+    const forge = await serveGit(scene.root, FORGE_TOKEN);
+    onTestFinished(forge.close);
+    const repository = `${forge.url}/${basename(till.remote)}`;
+
+    expect(await scene.check({ repository }, { GITHUB_API_URL: "https://forge.example.com/api/v3" })).toMatch(
+      /^clone failed/,
+    );
+    expect(forge.credentials).toEqual([]);
+    expect(await scene.check({ repository }, { GITHUB_API_URL: `${forge.url}/api/v3` })).toMatch(/^clone ok.*push ok/);
   });
 
   test("about a refused runner token", async ({ scene }) => {

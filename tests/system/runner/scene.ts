@@ -83,6 +83,14 @@ async function openScene(server: TestServer) {
 
   return {
     ...{ root, dataDir, model, token, server, configure, notify, startRunner },
+    /** Tries these settings on a runner, and lists how each step ended. */
+    async check(settings: Partial<ProjectSettings>, env: Record<string, string> = {}) {
+      await configure(settings);
+      await server.api.setup.tryOnRunner.mutate({ project });
+      await startRunner(env);
+      const { check } = await server.api.setup.status.query({ project });
+      return check?.steps.map(({ step, status }) => `${step} ${status}`).join(", ");
+    },
     /** The till with these edits fails in CI, and its session waits for a runner. */
     async failing(
       edits: Edit[],
