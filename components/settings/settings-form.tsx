@@ -17,18 +17,8 @@ type SettingsFormProps = {
   preview?: ReactNode;
 };
 
-function useLeaveWarning(on: boolean): void {
-  useEffect(() => {
-    if (!on) return;
-    const warn = (event: Event): void => event.preventDefault();
-    window.addEventListener("beforeunload", warn);
-    return () => window.removeEventListener("beforeunload", warn);
-  }, [on]);
-}
-
 export function SettingsForm({ groups, defaults, draft, readOnly, onSave, preview }: SettingsFormProps): ReactNode {
   const save = useMutation({ mutationFn: () => onSave({ settings: draft.changes, version: draft.version }) });
-  useLeaveWarning(draft.dirty);
   const fields = fieldsOf(groups);
   const invalid = Object.keys(draft.errors).map((key) => fields[key]?.label);
   function discard(): void {

@@ -2,6 +2,7 @@ import { useState } from "react";
 import type { z } from "zod";
 import { changesBetween, type SettingChange } from "@/lib/setting-changes";
 import type { SettingField } from "./setting-field";
+import { useLeaveWarning } from "./use-leave-warning";
 
 export type Values = Record<string, unknown>;
 export type Stored = { settings: Values; version: number };
@@ -47,6 +48,7 @@ export function useDraft(
   }
   const changes = Object.fromEntries(changesBetween(stored.settings, valid).map(({ key, after }) => [key, after]));
   const dirty = Object.keys({ ...changes, ...errors }).length > 0;
+  useLeaveWarning(dirty);
   const overtaken = dirty && base.version !== stored.version;
   return {
     savable: !overtaken && Object.keys(errors).length === 0,

@@ -1,7 +1,7 @@
 "use client";
 
 import Link from "next/link";
-import type { ReactNode } from "react";
+import type { MouseEvent, ReactNode } from "react";
 import { Button } from "./button";
 import { cn } from "./cn";
 import { QueryState } from "./states";
@@ -38,6 +38,13 @@ function cellClass<Row>({ align, hideBelow }: Column<Row>): string {
   return cn("px-2 text-left first:pl-4 last:pr-4", align && "text-right", hideBelow && HIDDEN[hideBelow]);
 }
 
+/** Badges and times lie above the row's link so that their tooltips work. A click on one still opens the row. */
+function followRowLink({ target, currentTarget: row }: MouseEvent<HTMLElement>): void {
+  if (target instanceof Element && row.contains(target) && !target.closest("a, button, input, select, label")) {
+    row.querySelector<HTMLElement>("[data-row-link]")?.click();
+  }
+}
+
 /** Goes in a flush Card. Its layout is fixed, so no text can widen it. */
 export function DataTable<Row>(props: TableProps<Row> & { rows: readonly Row[] }): ReactNode {
   const { label, columns, rows, rowKey, rowHref, empty } = props;
@@ -59,11 +66,12 @@ export function DataTable<Row>(props: TableProps<Row> & { rows: readonly Row[] }
         {rows.map((row) => (
           <tr
             key={rowKey(row)}
+            onClick={followRowLink}
             className={cn(
               "relative border-t -outline-offset-2 outline-accent has-[[data-row-link]:focus-visible]:outline-2",
               // Other links and controls in the row must lie above the row's own link.
               "[&_:is(a:not([data-row-link]),button,input,select)]:relative [&_:is(a:not([data-row-link]),button,input,select)]:z-1",
-              rowHref && "hover:bg-subtle",
+              rowHref && "cursor-pointer hover:bg-subtle",
               roomy ? "h-11" : "h-8",
             )}
           >

@@ -33,7 +33,11 @@ export function Field({ label, hint, error, inline, className, children }: Field
   );
   return (
     <div
-      className={cn("grid grid-cols-1 content-start gap-1.5", inline && "gap-x-8 sm:grid-cols-[1fr_16rem]", className)}
+      className={cn(
+        "grid grid-cols-1 content-start gap-1.5",
+        inline && "gap-x-8 sm:grid-cols-[1fr_minmax(0,38%)]",
+        className,
+      )}
     >
       <div>
         <label htmlFor={id} className="font-medium">

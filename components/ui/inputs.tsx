@@ -25,7 +25,7 @@ export function Select({ className, ...rest }: ComponentProps<"select">): ReactN
   return (
     <span className={cn("relative inline-flex max-w-full min-w-0 items-center", className)}>
       <select {...useFieldControl()} className={cn(CONTROL, "h-8 appearance-none truncate pr-7")} {...rest} />
-      <ChevronDown className="pointer-events-none absolute right-2 size-3.5 text-muted" />
+      <ChevronDown className="pointer-events-none absolute right-2 z-2 size-3.5 text-muted" />
     </span>
   );
 }

@@ -120,6 +120,9 @@ test("a save over another admin's change is a conflict that loses neither", asyn
   );
   expect((await product.api.config.get.query({ project })).settings.minFailedTests).toBe(2);
 
+  const asked = admin.waitForEvent("dialog").then((dialog) => dialog.dismiss());
+  await admin.getByRole("link", { name: "Tokens" }).click();
+  await asked;
   await admin.getByRole("button", { name: "Keep my edits" }).click();
   await save(admin);
   expect((await product.api.config.get.query({ project })).settings).toMatchObject({
