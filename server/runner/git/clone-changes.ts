@@ -35,6 +35,8 @@ export class CloneChanges {
   /** Stores the clone's files as a tree. `since` is the tree or commit that they started from. */
   async snapshot(since: string): Promise<string> {
     await this.git(["read-tree", "--reset", since]);
+    // Without the files' times in the index, a revert would write every file again.
+    await this.git(["update-index", "-q", "--ignore-submodules", "--refresh"]);
     // Unlike `git add`, these commands never run git inside a nested repository.
     await this.git(["update-index", "--force-remove", "-z", "--stdin"], (await this.list("--deleted")).join("\0"));
     const paths = await this.list("--modified");
