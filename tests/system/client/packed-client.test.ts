@@ -1,0 +1,162 @@
+import { once } from "node:events";
+import { mkdir, readFile, symlink, writeFile } from "node:fs/promises";
+import { type AddressInfo, createServer } from "node:net";
+import { join } from "node:path";
+import { execa } from "execa";
+import { afterAll, beforeAll, expect } from "vitest";
+import { parse } from "yaml";
+import { childEnv, packageFile } from "@/server/system";
+import { ADMIN_TOKEN } from "../../support/api-client";
+import { test } from "../../support/fixtures";
+import { junitReport } from "../../support/reports";
+import type { TestServer } from "../../support/server";
+import { createShop, type Shop, SPINNER_TEST } from "../../support/shop";
+
+type Env = Record<string, string>;
+
+const STOCK_TEST = `import { test } from "regreen-client/capture";
+test("counts the stock", () => { if (process.env.STOCK_ERROR) throw new Error(process.env.STOCK_ERROR); });`;
+const PLAYWRIGHT = "node node_modules/@playwright/test/cli.js test";
+const WITH_REPORTER = "--reporter=regreen-client/reporter";
+
+let shop: Shop;
+const sh = (script: string, env: Env = {}, cwd = shop.dir) =>
+  execa("bash", ["-e", "-c", script], { cwd, env: childEnv(env), extendEnv: false, reject: false, all: true });
+const connectedTo = (server: TestServer) => ({ REGREEN_URL: server.url, REGREEN_TOKEN: ADMIN_TOKEN });
+
+/** The address of a server that has just stopped. */
+async function closedAddress() {
+  const server = createServer().listen(0, "127.0.0.1");
+  await once(server, "listening");
+  const { port } = server.address() as AddressInfo;
+  await once(server.close(), "close");
+  return `http://127.0.0.1:${port}`;
+}
+
+beforeAll(async () => {
+  shop = await createShop({ edits: [{ file: "tests/stock.spec.ts", old: "", new: STOCK_TEST }] });
+  // npm installs into an empty folder, so that it needs no registry and leaves the shop's linked Playwright alone.
+  const script = `npm pack "$CLIENT" && npm install --offline --no-audit --prefix "$PWD/../installed" ./regreen-client-*.tgz
+    cp -R ../installed/node_modules/regreen-client node_modules/ && cp -P ../installed/node_modules/.bin/* node_modules/.bin/
+    ls ../installed/node_modules`;
+  const { stdout, all, exitCode } = await sh(script, { CLIENT: packageFile("client") });
+  expect(exitCode, all).toBe(0);
+  expect(stdout).toMatch(/added 1 package/);
+});
+afterAll(() => shop.remove());
+
+test("four shards of the shop become one report with one decision", async ({ server }) => {
+  const env = { ...connectedTo(server), REGREEN_RUN_ID: "7" };
+  const outputs = [];
+  for (const shard of [1, 2, 3, 4])
+    outputs.push((await sh(`${PLAYWRIGHT} --shard=${shard}/4 ${WITH_REPORTER}`, env)).stderr);
+
+  expect(outputs.map((output) => /Decision: (\w+)/.exec(output)?.[1])).toEqual(["wait", "wait", "wait", "notify"]);
+  expect(new Set(outputs.map((output) => /Report: (\S+)/.exec(output)?.[1])).size).toBe(1);
+  expect(outputs[3]).toContain("8 passed, 1 failed");
+  expect(outputs[3]).toMatch(new RegExp(`NEW +checkout.spec.ts › ${SPINNER_TEST.title}`));
+  expect(await server.db.report.findMany()).toMatchObject([{ runId: "7", branch: shop.branch, commit: shop.commit }]);
+  const attachments = await server.db.attachment.findMany();
+  expect(attachments.map(({ name }) => name)).toEqual(expect.arrayContaining(["trace", "screenshot"]));
+});
+
+test("the gate passes only a quarantined failure with its known error", async ({ server }) => {
+  let runs = 0;
+  const env = () => ({ ...connectedTo(server), REGREEN_RUN_ID: String(++runs), REGREEN_RETRIES: "0" });
+  const fail = (error: string, report: string) =>
+    sh(`${PLAYWRIGHT} stock --reporter=json > ${report}`, { STOCK_ERROR: error });
+  const gate = async (report: string, rest: Env = {}) =>
+    (await sh(`node_modules/.bin/regreen-client upload ${report} --gate`, { ...env(), ...rest })).exitCode;
+  await Promise.all([fail("stock is locked", "known.json"), fail("stock is negative", "new.json")]);
+  expect(await gate("known.json")).toBe(1);
+
+  const { project, testNumber, signature } = await server.db.failure.findFirstOrThrow();
+  const createdAt = server.clock.now();
+  const term = { createdAt, expiresAt: new Date(createdAt.getTime() + 86_400_000), createdBy: "admin@example.com" };
+  await server.db.quarantine.create({
+    data: { project, testNumber, signatures: [signature], reason: "Flaky", ...term },
+  });
+  expect(await gate("known.json")).toBe(0);
+  const reported = await sh(`${PLAYWRIGHT} stock ${WITH_REPORTER}`, {
+    ...env(),
+    REGREEN_GATE: "true",
+    STOCK_ERROR: "stock is locked",
+  });
+  expect(reported.exitCode, reported.all).toBe(0);
+  expect(await gate("new.json")).toBe(1);
+  // Having been seen once does not make the new error a known one.
+  expect(await gate("new.json")).toBe(1);
+  expect(await gate("known.json", { REGREEN_URL: await closedAddress() })).toBe(1);
+
+  server.clock.advance(2 * 86_400);
+  expect(await gate("known.json")).toBe(1);
+});
+
+test("a CommonJS project loads and type-checks the package, and passes while Regreen is down", async () => {
+  const dir = join(shop.dir, "../commonjs");
+  await mkdir(dir);
+  await symlink(join(shop.dir, "node_modules"), join(dir, "node_modules"));
+  await writeFile(join(dir, "package.json"), "{}");
+  await writeFile(join(dir, "stock.spec.ts"), STOCK_TEST);
+  const usage = `import { expect, test } from "regreen-client/capture";
+    import type { ReporterOptions } from "regreen-client/reporter";
+    test("a", ({ page }) => expect(page).toHaveTitle("a"));
+    // @ts-expect-error
+    export const options: ReporterOptions = { gate: "yes" };`;
+  for (const extension of ["cts", "mts"]) await writeFile(join(dir, `usage.${extension}`), usage);
+
+  const env = {
+    REGREEN_URL: await closedAddress(),
+    REGREEN_TOKEN: "t",
+    REGREEN_RETRIES: "0",
+    TSC: packageFile("node_modules/typescript/bin/tsc"),
+  };
+  const script = `${PLAYWRIGHT} ${WITH_REPORTER} && node "$TSC" --noEmit --strict --skipLibCheck --module nodenext usage.*`;
+  const { exitCode, all } = await sh(script, env, dir);
+  expect(all).toContain("The report was not uploaded");
+  expect(exitCode, all).toBe(0);
+});
+
+test("the manual's snippets and the action upload what they say", async ({ server }) => {
+  const manual = await readFile(packageFile("docs/connecting-ci.md"), "utf8");
+  const blocks = (language: string) =>
+    [...manual.matchAll(new RegExp(`\`\`\`${language}\n(.*?)\`\`\``, "gs"))].map(([, code = ""]) => code);
+  const [workflow, [actionStep], gitlab] = blocks("yaml").map((code) => parse(code));
+  const action = parse(await readFile(packageFile("action.yml"), "utf8"));
+  const context: Env = { "matrix.shard": "2", "vars.REGREEN_URL": server.url, "secrets.REGREEN_TOKEN": ADMIN_TOKEN };
+  const fill = (text: string) => text.replace(/\$\{\{ (\S+) \}\}/g, (_, name) => context[name] ?? "");
+  const fillAll = (env: Env) => Object.fromEntries(Object.entries(env).map(([name, value]) => [name, fill(value)]));
+  for (const [name, input] of Object.entries<{ default?: string }>(action.inputs)) {
+    context[`inputs.${name}`] = fill(actionStep.with[name] ?? input.default ?? "");
+  }
+  await sh(
+    'mkdir -p test-results target/surefire-reports; echo "$XML" | tee junit.xml test-results/report.json target/surefire-reports/a.xml',
+    {
+      XML: junitReport([{ title: "opens" }]),
+    },
+  );
+
+  const [github, composite] = [workflow.jobs.e2e.steps.at(-1), action.runs.steps[0]];
+  const onGithub = {
+    GITHUB_ACTIONS: "true",
+    GITHUB_WORKFLOW: "CI",
+    GITHUB_RUN_ID: "1",
+    GITHUB_ACTION_PATH: packageFile(),
+  };
+  const onGitlab = {
+    GITLAB_CI: "true",
+    CI_JOB_NAME: "gitlab 1/4",
+    CI_PIPELINE_ID: "1",
+    CI_NODE_INDEX: "1",
+    CI_NODE_TOTAL: "4",
+  };
+  const steps: [script: string, env: Env, prints: string][] = [
+    [blocks("sh")[0] ?? "", { ...connectedTo(server), NO_PROXY: "*", no_proxy: "*" }, '"passed":1'],
+    [fill(github.run), { ...onGithub, GITHUB_JOB: "e2e", ...fillAll(github.env) }, "Decision: wait"],
+    [composite.run, { ...onGithub, GITHUB_JOB: "action", ...fillAll(composite.env) }, "1 passed"],
+    [gitlab.e2e.after_script[0], { ...connectedTo(server), ...onGitlab }, "Decision: wait"],
+  ];
+  for (const [script, env, prints] of steps) expect((await sh(script, env)).all).toContain(prints);
+  const workflows = (await server.db.report.findMany()).map((report) => report.workflow);
+  expect(workflows.sort()).toEqual(["CI / action", "CI / e2e", "default", "gitlab"]);
+});
