@@ -31,6 +31,9 @@ export type Steps = {
 
 const NOT_THE_TEST = /^(?:(?:Before|After) Hooks|fixture: |Fixture "|_?[Aa]ttach "|\w+ hook$)/;
 
+/** Names the bundle's own file. Older versions of Playwright list the capture's calls among the test's steps. */
+const OWN_FRAME = new Error().stack?.split("\n")[1] ?? "";
+
 /** CSS where the test gave CSS, and otherwise the locator as it was written. */
 function selectorIn(text: string): string | undefined {
   const locator = /\b(?:getBy[A-Z]|locator\(|frameLocator\().*/.exec(text)?.[0];
@@ -65,7 +68,7 @@ export function readSteps(testInfo: TestInfo, passwords: ReadonlySet<string>): S
   for (const step of steps) {
     const title = clean([step.title ?? step.apiName, step.subtitle].filter(Boolean).join(" "), 300);
     const [end, frame] = [ends.get(step.callId), step.stack?.[0]];
-    if (!frame || step.group || NOT_THE_TEST.test(title)) continue;
+    if (!frame || OWN_FRAME.includes(frame.file) || step.group || NOT_THE_TEST.test(title)) continue;
     const about = { type: "action", title, location: `${basename(frame.file)}:${frame.line}` } as const;
     const duration = end && Math.round((at(end.endTime) - at(step.startTime)) * 10) / 10;
     events.push({ timestamp: at(step.startTime), ...about, phase: "start", duration });

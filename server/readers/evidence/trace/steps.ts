@@ -47,7 +47,8 @@ export function stepsOf(recordings: Recording[]): Step[] {
         const [after, frame] = [ends.get(step.callId), step.stack?.[0]];
         const selector = selectors.get(stepIdOf(step));
         const title = titleOf(step, selector);
-        const isPlumbing = hasTest && (!frame || step.group !== undefined || PLUMBING.test(title));
+        const isTheTests = frame && !frame.file.includes("regreen-client");
+        const isPlumbing = hasTest && (!isTheTests || step.group !== undefined || PLUMBING.test(title));
         if (isPlumbing && !after?.error) return [];
         return [
           {

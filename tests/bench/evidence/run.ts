@@ -1,0 +1,92 @@
+// Usage: npm run bench:evidence [-- ROUNDS]
+import { readFile, stat } from "node:fs/promises";
+import { cpus } from "node:os";
+import { join } from "node:path";
+import { correlate } from "@/server/readers/evidence";
+import { captureEdit, capturePath, runsIn, type TestRun, USE_CAPTURE } from "../../support/capture";
+import { createShop, runShopTests, type Shop } from "../../support/shop";
+
+const rounds = Number(process.argv[2] ?? 5);
+const median = (values: number[]) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)] ?? NaN;
+const readJson = async (path = "") => JSON.parse(await readFile(path, "utf8"));
+
+function report(measure: string, value: number, unit: string, target?: number) {
+  const isMet = target === undefined || value < target;
+  if (!isMet) process.exitCode = 1;
+  const verdict = target === undefined ? "" : `target under ${target} ${unit}: ${isMet ? "met" : "MISSED"}`;
+  console.log(`${measure.padEnd(62)} ${`${value.toPrecision(3)} ${unit}`.padEnd(12)} ${verdict}`);
+}
+
+function correlationMs() {
+  // Random times are the worst case: a recorder's own events come nearly sorted.
+  let seed = 7;
+  const event = () => ({ timestamp: (seed = (seed * 48_271) % 2_147_483_647) / 1e5 });
+  return median(
+    Array.from({ length: 21 }, () => {
+      const lists = Array.from({ length: 4 }, () => Array.from({ length: 2500 }, event));
+      const started = performance.now();
+      correlate(...lists);
+      return performance.now() - started;
+    }),
+  );
+}
+
+async function run(shop: Shop, args: string[] = []) {
+  return runsIn((await runShopTests(shop, ["--workers=1", ...args])).reportPath);
+}
+
+/** Only the tests' own time counts. Starting the runner takes the same either way, and would flatter the share. */
+async function suiteMs(shop: Shop) {
+  const runs = [...(await run(shop)).values()].flat();
+  const failed = runs.filter(({ status }) => status !== "passed").length;
+  if (failed !== 1) throw new Error(`The shop should have one failing test, and had ${failed}.`);
+  return runs.reduce((sum, { duration }) => sum + duration, 0);
+}
+
+const capture = await captureEdit();
+const load = {
+  file: "tests/load.spec.js",
+  old: "",
+  new: await readFile(join(import.meta.dirname, "load.spec.js"), "utf8"),
+};
+const shops = await Promise.all([[], [capture, USE_CAPTURE], [capture, load]].map((edits) => createShop({ edits })));
+const [plain, captured, loaded] = shops as [Shop, Shop, Shop];
+
+try {
+  console.log(`${cpus().length} × ${cpus()[0]?.model}, Node ${process.version}, medians of ${rounds} rounds\n`);
+  report("Correlating 10,000 events", correlationMs(), "ms", 10);
+
+  const timed = await run(loaded, ["--trace=off", "--grep=events$", `--repeat-each=${rounds}`]);
+  const timesOf = (runs: TestRun[] = []) => Promise.all(runs.map(({ attachments }) => readJson(attachments[0]?.path)));
+  const [without, withCapture] = [
+    await timesOf(timed.get("plain events")),
+    await timesOf(timed.get("captured events")),
+  ];
+  const added = (kind: string) =>
+    median(withCapture.map((each) => each[kind])) - median(without.map((each) => each[kind]));
+  report("Capture, for each DOM change", added("dom"), "ms", 0.1);
+  report("Capture, for each console line (Playwright's own relay included)", added("console"), "ms");
+
+  const flood = capturePath((await run(loaded, ["--trace=off", "--grep=flood$"])).get("flood")![0]!)!;
+  const { dropped, timeline, network } = await readJson(flood);
+  report("Kept of 1,000,000 mutations and 1,000 requests of 500 KB", (await stat(flood)).size / 1e6, "MB", 19);
+  console.log(
+    `  ${timeline.length} events and ${network.length} requests; dropped ${dropped.timeline} and ${dropped.network}`,
+  );
+
+  const pairs: [number, number][] = [];
+  for (let round = 0; round < rounds; round++) {
+    // Taking turns at going first cancels any drift of the machine.
+    if (round % 2 === 0) pairs.push([await suiteMs(plain), await suiteMs(captured)]);
+    else pairs.push([await suiteMs(captured), await suiteMs(plain)].reverse() as [number, number]);
+  }
+  report(
+    "Capture's share of the shop suite's time",
+    median(pairs.map(([off, on]) => (100 * (on - off)) / off)),
+    "%",
+    5,
+  );
+  console.log(`  ms without and with, by round: ${pairs.map((pair) => pair.join("/")).join(", ")}`);
+} finally {
+  await Promise.all(shops.map((shop) => shop.remove()));
+}
