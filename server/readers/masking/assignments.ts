@@ -79,14 +79,15 @@ function valuesOf(text: string, match: RegExpExecArray): Span[] {
     const preview = text.slice(start, start + 256);
     const value = preview.slice(0, endOfQuoted(preview, 0, quote));
     const closesOuterText = !close && /^(?:[\s,;)\]}]|$)/.test(value) && joint !== " ";
-    if (!value || closesOuterText || NOT_A_VALUE.test(value) || PLACEHOLDER.test(value)) return [];
+    const isCode = quote === "`" && value.includes("${");
+    if (!value || closesOuterText || isCode || NOT_A_VALUE.test(value) || PLACEHOLDER.test(value)) return [];
     const isSure = secrecy === "secret" && (joint !== " " || isFlag);
     if (!isSure && (/\s/.test(value) || !looksGenerated(value))) return [];
     return [[start, endOfQuoted(text, start, quote)]];
   }
 
   const value = matchAt(BARE_VALUE, text, start)?.[0];
-  if (!value || NOT_A_VALUE.test(value) || value.startsWith("$") || PLACEHOLDER.test(value)) return [];
+  if (!value || /^\W{1,3}$|^\$[A-Z_]*$/.test(value) || NOT_A_VALUE.test(value) || PLACEHOLDER.test(value)) return [];
   const after = text.slice(start + value.length, start + value.length + 2);
   if (/^[([]/.test(after) && /^[\w$.?!]+$/.test(value)) return [];
 

@@ -55,7 +55,7 @@ export const attachmentRoutes: Route[] = [
     path: "/api/traces/:id",
     // The ticket stands in for a login.
     access: "public",
-    async handle({ deps, http }) {
+    handle: async ({ deps, http }) => {
       const trace = await openSharedTrace(deps, idOf(http), http.req.query("ticket") ?? "");
       return send(trace, { "access-control-allow-origin": TRACE_VIEWER });
     },
@@ -64,7 +64,7 @@ export const attachmentRoutes: Route[] = [
     method: "GET",
     path: "/api/failures/:id/snapshots/:index",
     access: "read",
-    async handle({ deps, http }) {
+    handle: async ({ deps, http }) => {
       const html = await getSnapshot(deps, idOf(http), Number(http.req.param("index")));
       return new Response(html, { headers: { ...INERT, "content-type": "text/html; charset=utf-8" } });
     },

@@ -14,7 +14,7 @@ export const mcpRoutes: Route[] = [
     path,
     access: "read",
     // Each request stands alone, so any server of a fleet can answer it.
-    async handle({ deps, actor, http }) {
+    handle: async ({ deps, actor, http }) => {
       if (actor.kind === "user") throw new AppError("unauthorized", "Send a token as Authorization: Bearer.");
       const server = createMcpServer(deps, actor);
       const transport = new WebStandardStreamableHTTPServerTransport({ enableJsonResponse: true });

@@ -14,7 +14,7 @@ function report(measure: string, value: number, unit: string, target?: number) {
   const isMet = target === undefined || value < target;
   if (!isMet) process.exitCode = 1;
   const verdict = target === undefined ? "" : `target under ${target} ${unit}: ${isMet ? "met" : "MISSED"}`;
-  console.log(`${measure.padEnd(62)} ${`${value.toPrecision(3)} ${unit}`.padEnd(12)} ${verdict}`);
+  console.log(`${measure.padEnd(66)} ${`${value.toPrecision(3)} ${unit}`.padEnd(12)} ${verdict}`);
 }
 
 function correlationMs() {

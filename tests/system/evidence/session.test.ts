@@ -48,7 +48,7 @@ test("a scripted model observes CI's trace through the real runtime, and sees no
 
   await hasLooked.reached;
   hasLooked.open();
-  const [timeline, page, bodies, logs] = model.resultsOf(OBSERVE_TOOL).map((text): Observation => JSON.parse(text));
+  const [timeline, page, bodies, logs] = model.resultsOf(OBSERVE_TOOL).map(({ text }): Observation => JSON.parse(text));
 
   const lines = timeline?.what === "timeline" ? timeline.events.map(describeEvent) : [];
   expect(

@@ -1,4 +1,5 @@
 // The test behind the traces in this folder, each recorded by the version of Playwright in its name.
+/* eslint-disable @typescript-eslint/no-require-imports */
 const { createServer } = require("node:http");
 const { expect, test } = require("@playwright/test");
 
