@@ -43,13 +43,18 @@ function Who({ actorKind, actorName }: Entry): ReactNode {
 }
 
 function What(entry: Entry): ReactNode {
+  const changes = changesOf(entry);
   return (
-    <div className="grid grid-cols-1 gap-x-4 xl:grid-cols-[13rem_minmax(0,1fr)]">
+    <div className="grid grid-cols-1 items-center gap-x-4 xl:grid-cols-[13rem_minmax(0,1fr)]">
       <span className="sm:hidden">
         <Who {...entry} />
       </span>
       <code className="leading-5">{entry.action}</code>
-      <ChangeList changes={changesOf(entry)} fields={entry.action.endsWith("config.updated") ? SETTINGS : {}} />
+      {changes.length > 0 ? (
+        <ChangeList changes={changes} fields={entry.action.endsWith("config.updated") ? SETTINGS : {}} />
+      ) : (
+        <code className="text-muted">{entry.targetId}</code>
+      )}
     </div>
   );
 }

@@ -26,21 +26,21 @@ const patterns: Group = {
       kind: "patterns",
       subject: "test",
       label: "Critical tests",
-      placeholder: "checkout|payment",
+      placeholder: "e.g. checkout|payment",
       meaning: "A counted failure that matches is sent whatever the two thresholds say.",
     },
     exclusionPatterns: {
       kind: "patterns",
       subject: "test",
       label: "Excluded tests",
-      placeholder: "^experimental/",
+      placeholder: "e.g. ^experimental/",
       meaning: "A failure that matches never counts, even if it is critical.",
     },
     branchPatterns: {
       kind: "patterns",
       subject: "branch",
       label: "Branches",
-      placeholder: "^(main|release/.+)$",
+      placeholder: "e.g. ^(main|release/.+)$",
       meaning: "Only these branches may notify; with none, all may. Regreen's own fix branches never do.",
     },
   },
@@ -74,20 +74,24 @@ export const repositoryGroup: Group = {
   title: "Repository",
   description: "What a runner clones, and how it runs the tests.",
   fields: {
-    repository: text("Repository", "https://github.com/acme/shop.git", "A git URL, or a path on the runner's machine."),
+    repository: text(
+      "Repository",
+      "e.g. https://github.com/acme/shop.git",
+      "A git URL, or a path on the runner's machine.",
+    ),
     defaultBranch: text("Default branch", "main", "Reports that name no branch belong to it."),
     framework: choice(
       "Framework",
       { playwright: "Playwright", vitest: "Vitest", jest: "Jest", command: "Another, by command" },
       "How single tests are rerun for the proof.",
     ),
-    setupCommand: text("Set-up command", "npm ci", "Run in each fresh clone before its tests."),
+    setupCommand: text("Set-up command", "e.g. npm ci", "Run in each fresh clone before its tests."),
     testCommand: text(
       "Test command",
-      "pytest {file} -k {title} --junitxml {report}",
+      "e.g. pytest {file} -k {title} --junitxml {report}",
       "For another framework: runs the test {title} in {file} and writes a report to {report}.",
     ),
-    workingDirectory: text("Folder", "apps/web", "Where in the repository the commands run. Empty is its root."),
+    workingDirectory: text("Folder", "e.g. apps/web", "Where in the repository the commands run. Empty is its root."),
   },
 };
 

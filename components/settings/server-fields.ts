@@ -43,7 +43,7 @@ export const SERVER_GROUPS: SettingGroup<ServerSettings>[] = [
         kind: "patterns",
         subject: "text",
         label: "Further secrets",
-        placeholder: "acme_[A-Za-z0-9]{32}",
+        placeholder: "e.g. acme_[A-Za-z0-9]{32}",
         meaning: "Text that matches one of these regular expressions is masked too.",
       },
     },

@@ -37,10 +37,11 @@ export function RepositoryStep({ config, status }: Props): ReactNode {
   const blocked = !draft.savable || save.isPending;
   const { testCommand, ...common } = fieldsOf([repositoryGroup]);
   const fields = testCommand && draft.values.framework === "command" ? { ...common, testCommand } : common;
-  // The key belongs to the step before, and says nothing about the repository.
+  // A missing key is the business of the step before. Only a try finds out that one is refused.
+  const keyless = status.runners.every((runner) => !runner.capabilities.modelKey);
   const works =
     status.check?.state === "ended" &&
-    status.check.steps.every((each) => each.status !== "failed" || each.step === "key");
+    status.check.steps.every((each) => each.status !== "failed" || (keyless && each.step === "key"));
   const footer = isAdmin && (
     <>
       <Button variant="primary" disabled={blocked || !draft.values.repository} onClick={() => submit(true)}>

@@ -20,6 +20,7 @@ export async function expectSoundPage(page: Page, name: string) {
     await page.emulateMedia({ colorScheme, reducedMotion: "reduce" });
     await page.setViewportSize({ width, height: 800 });
     await expect(page.locator("html")).toContainClass(colorScheme);
+    await page.evaluate(() => scrollTo(0, 0));
     const folder = process.env.REGREEN_SCREENSHOTS;
     if (folder) await page.screenshot({ path: `${folder}/${name}-${colorScheme}.png`, fullPage: true });
     const { violations } = await new AxeBuilder({ page })
