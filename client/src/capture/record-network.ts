@@ -87,6 +87,8 @@ export function recordNetwork(
    * that is read until the test ends, so past the bound the rest wait until a failure shows which are the last.
    */
   function readEarly(call: Call, response: Response): void {
+    // A document that loaded is told better by the page's snapshot.
+    if (call.request.isNavigationRequest() && response.status() < 400) return;
     if (earlyBytes >= BOUNDS.networkBytes || earlyReads >= 8 || lengthOf(response) > BOUNDS.bodyBytes) return;
     earlyReads += 1;
     call.body = attempt(response.body()).then((body) => {

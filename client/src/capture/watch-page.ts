@@ -11,7 +11,7 @@ export function watchPage({ binding, capacity }: { binding: string; capacity: nu
   const STATES = ["class", "hidden", "disabled", "open", "inert", "aria-busy", "aria-expanded", "aria-hidden", "style"];
   const IGNORED = /^(?:head|script|style|link|meta|title|noscript)$/;
   const PLAIN_NAME = /^[a-z_][\w-]{0,60}$/i;
-  const [TEXT_LENGTH, SEND_EVERY_MS] = [80, 100];
+  const [TEXT_LENGTH, SEND_EVERY_MS] = [80, 500];
 
   // Taken now, because a test may install a fake clock and a page may replace any of them.
   const globals = window as unknown as Record<string | symbol, unknown>;
@@ -36,11 +36,14 @@ export function watchPage({ binding, capacity }: { binding: string; capacity: nu
     sentAt = elapsed();
   }
 
-  /** A quiet page sends at once, since it may be about to leave. A busy one sends ten times a second. */
+  /**
+   * Each message costs the test a millisecond or two, so a page gathers its events and sends the rest as it leaves.
+   * A frame or pop-up can vanish without that chance, so it sends at once unless it is busy.
+   */
   function sendSoon(): void {
     if (batch.events.length >= 2 * capacity) batch.dropped += batch.events.splice(0, capacity).length;
     if (isScheduled) return;
-    if (elapsed() - sentAt >= SEND_EVERY_MS) return send();
+    if ((window !== top || opener) && elapsed() - sentAt >= SEND_EVERY_MS) return send();
     isScheduled = true;
     later(send, SEND_EVERY_MS);
   }
