@@ -21,6 +21,7 @@ export type Recorder = {
 };
 
 const LEVELS: Record<string, LogLevel> = {
+  verbose: "debug",
   debug: "debug",
   info: "info",
   warning: "warn",

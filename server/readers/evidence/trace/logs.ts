@@ -5,6 +5,7 @@ import type { Recording, TraceLine } from "./format";
 export type Logged = { log: LogEntry; event: TimelineEvent };
 
 const LEVELS = new Map<string, LogLevel>([
+  ["verbose", "debug"],
   ["debug", "debug"],
   ["info", "info"],
   ["warning", "warn"],
