@@ -1,3 +1,17 @@
 import type { Background } from "@/server/platform";
+import { expireOutageAlerts } from "@/server/triage";
+import { clearAbandonedUploads } from "./clear-abandoned";
+import { finishWaitingReports } from "./finish-waiting";
+import { applyRetention } from "./retention";
 
-export const intakeBackground: Background = { jobs: [], sweeps: [] };
+export { acceptUpload } from "./accept-upload";
+
+export const intakeBackground: Background = {
+  jobs: [],
+  sweeps: [
+    { name: "waiting-shards", everySeconds: 2, run: finishWaitingReports },
+    { name: "abandoned-uploads", everySeconds: 900, run: clearAbandonedUploads },
+    { name: "outage-alerts", everySeconds: 900, run: expireOutageAlerts },
+    { name: "retention", everySeconds: 3600, run: applyRetention },
+  ],
+};

@@ -1,3 +1,17 @@
+import { uploadParameters } from "@/lib/contracts/upload";
+import { acceptUpload } from "@/server/intake";
 import type { Route } from "./route";
 
-export const reportRoutes: Route[] = [];
+export const reportRoutes: Route[] = [
+  {
+    method: "POST",
+    path: "/api/v1/reports",
+    access: "upload",
+    async handle({ deps, actor, http }) {
+      // A CI script leaves a parameter empty when its variable is unset.
+      const given = Object.entries(http.req.query()).map(([name, value]) => [name, value.trim() || undefined]);
+      const { answer, repeated } = await acceptUpload(deps, actor, uploadParameters.parse(Object.fromEntries(given)), http.env.incoming);
+      return Response.json(answer, { status: repeated ? 200 : 201 });
+    },
+  },
+];

@@ -1,0 +1,70 @@
+import { z } from "zod";
+import { projectName } from "./project-settings";
+import type { Classification, DecisionAction, Summary } from "./results";
+
+const MAX_SHARDS = 1000;
+
+const label = z
+  .string()
+  .max(255, "may be 255 characters at most")
+  .regex(/^\P{Cc}*$/u, "must not contain control characters");
+const whole = z
+  .string()
+  .regex(/^[1-9]\d{0,8}$/, "must be a whole number from 1 up")
+  .transform(Number);
+const link = z.url({ protocol: /^https?$/, error: "must be an http or https address" }).max(2000);
+
+const TIME_FORMATS = "must be an ISO 8601 time with its zone, such as 2026-01-31T12:00:00Z, or Unix time";
+const unixTime = z
+  .string()
+  .regex(/^(\d{10}|\d{13})$/)
+  .transform((digits) => new Date(Number(digits.padEnd(13, "0"))));
+const isoTime = z
+  .string()
+  // A `+` that was not percent-encoded arrives as a space.
+  .transform((text) => text.replace(/(?<=T[\d:.]+)([ +-])(\d\d):?(\d\d)$/, (_, sign: string, hours: string, minutes: string) => `${sign.trim() || "+"}${hours}:${minutes}`))
+  .pipe(z.iso.datetime({ offset: true }))
+  .transform((text) => new Date(text));
+
+const shard = z
+  .string()
+  .regex(/^\d{1,4}\/\d{1,4}$/, "must look like 1/4")
+  .transform((text) => ({ current: Number(text.split("/")[0]), total: Number(text.split("/")[1]) }))
+  .refine(({ current, total }) => current >= 1 && current <= total && total <= MAX_SHARDS, `must run from 1/N to N/N, with N up to ${MAX_SHARDS}`);
+
+/** The query of `POST /api/v1/reports`. */
+export const uploadParameters = z.object({
+  project: projectName.optional(),
+  workflow: label.default("default"),
+  runId: label.optional(),
+  runAttempt: whole.optional(),
+  branch: label.transform((name) => name.replace(/^refs\/heads\/(?=.)/, "")).optional(),
+  commit: label.optional(),
+  startedAt: z.union([unixTime, isoTime], { error: TIME_FORMATS }).optional(),
+  shard: shard.optional(),
+  // Some CI systems write `false` or 0 for a run that belongs to no pull request.
+  pr: z.preprocess((value) => (value === "false" || value === "0" ? undefined : value), whole.optional()),
+  runUrl: link.optional(),
+  reportUrl: link.optional(),
+});
+export type UploadParameters = z.infer<typeof uploadParameters>;
+
+export interface UploadAnswer {
+  id: string;
+  url: string;
+  warnings: string[];
+  runErrors: string[];
+  summary: Summary;
+  failures: {
+    id: string;
+    name: string;
+    title: string;
+    variant: string;
+    outcome: "failed" | "flaky";
+    classification: Classification;
+    previousFailures: number;
+    signature: string;
+    quarantined: boolean;
+  }[];
+  decision: { action: DecisionAction; reason: string };
+}

@@ -1,0 +1,103 @@
+import type { Outcome, Summary } from "@/lib/contracts/results";
+import { AppError } from "@/lib/errors";
+import { firstLine } from "@/lib/format";
+import { storable } from "@/lib/storable";
+import {
+  type Attachment,
+  ByteBudget,
+  MAX_TESTS,
+  type ParsedReport,
+  readReport,
+  signatureOf,
+  stripColours,
+  summarize,
+  testKey,
+} from "@/server/readers";
+import { createMasker } from "@/server/readers/masking";
+
+const SUMMARY_LENGTH = 300;
+
+export interface DigestTask {
+  reports: { name: string; path: string }[];
+  maskPatterns: string[];
+}
+
+export interface DigestedFailure {
+  /** Its index among the results. */
+  position: number;
+  passedOnRetry: boolean;
+  signature: string;
+  /** The error's first line. */
+  summary: string;
+  message: string;
+  stack: string | null;
+  snippet: string | null;
+  line: number | null;
+  durationMs: number;
+  retries: number;
+  attachments: Attachment[];
+}
+
+/** All the reports of an upload as one, signed and masked. Results are columns, which cross between threads quickly. */
+export interface Digest extends Omit<ParsedReport, "results"> {
+  summary: Summary;
+  keys: string[];
+  outcomes: Outcome[];
+  durationsMs: Float64Array;
+  failures: DigestedFailure[];
+}
+
+async function readAll({ reports }: DigestTask): Promise<ParsedReport[]> {
+  const budget = new ByteBudget();
+  const parsed: ParsedReport[] = [];
+  let tests = 0;
+  for (const { name, path } of reports) {
+    const report = await readReport(path, { budget }).catch((error: unknown) => {
+      throw error instanceof AppError && name ? new AppError(error.kind, `${name}: ${error.message}`, error.code) : error;
+    });
+    if ((tests += report.results.length) > MAX_TESTS) {
+      throw new AppError("unprocessable", `The upload has more than the limit of ${MAX_TESTS} tests.`, "too_many_tests");
+    }
+    parsed.push(report);
+  }
+  return parsed;
+}
+
+export async function digest(task: DigestTask): Promise<Digest> {
+  const reports = await readAll(task);
+  const [first] = reports;
+  if (!first) throw new Error("There is nothing to read.");
+  const mask = createMasker({ patterns: task.maskPatterns }).text;
+  const results = reports.flatMap((report) => report.results);
+  const failures = results.flatMap(({ error, outcome, line, durationMs, retries, attachments }, position): DigestedFailure[] => {
+    if (!error) return [];
+    const message = mask(error.message);
+    const texts = {
+      message,
+      summary: firstLine(stripColours(message)).slice(0, SUMMARY_LENGTH),
+      stack: error.stack && mask(error.stack),
+      snippet: error.snippet && mask(error.snippet),
+    };
+    // Signed unmasked, as the proof signs its own runs. The hash gives no secret away.
+    const signature = signatureOf(error).hash;
+    return [{ ...storable(texts), position, signature, line, durationMs, retries, attachments, passedOnRetry: outcome === "flaky" }];
+  });
+
+  const starts = reports.flatMap((report) => report.startedAt?.getTime() ?? []);
+  // Only when there are no tests at all is their absence worth a warning.
+  const warned = results.length > 0 ? reports.filter((report) => report.results.length > 0) : reports;
+  return {
+    format: first.format,
+    testDir: first.testDir,
+    shard: reports.every(({ shard }) => shard?.current === first.shard?.current) ? first.shard : null,
+    startedAt: starts.length > 0 ? new Date(Math.min(...starts)) : null,
+    durationMs: reports.reduce((sum, report) => sum + report.durationMs, 0),
+    runErrors: storable(reports.flatMap((report) => report.runErrors).map((text) => mask(text))),
+    warnings: [...new Set(warned.flatMap((report) => report.warnings))],
+    summary: summarize(results),
+    keys: results.map(testKey),
+    outcomes: results.map((result) => result.outcome),
+    durationsMs: Float64Array.from(results, (result) => result.durationMs),
+    failures,
+  };
+}

@@ -1,0 +1,104 @@
+import { matcherOf } from "@/lib/contracts/pattern";
+import type { ProjectSettings } from "@/lib/contracts/project-settings";
+import type { Classification } from "@/lib/contracts/results";
+import { formatPercent, plural } from "@/lib/format";
+
+const FIX_BRANCH_PREFIX = "fix/regreen-";
+
+export interface Candidate {
+  id: string;
+  testNumber: number;
+  name: string;
+  signature: string;
+  classification: Classification;
+  passedOnRetry: boolean;
+  /** An engineer marked its cause as known. */
+  known: boolean;
+}
+
+export interface RunFacts {
+  branch: string;
+  /** Passed, failed and flaky. */
+  executed: number;
+  runErrors: number;
+  /** Its workflow and branch have a run that started later. */
+  late: boolean;
+  failures: Candidate[];
+}
+
+export type Skip = { kind: "skip"; code: string; reason: string };
+export type Screening = Skip | { kind: "candidates"; failures: Candidate[] };
+export type Weighing = Skip | { kind: "met"; reason: string; failures: (Candidate & { critical: boolean })[] };
+
+const skip = (code: string, reason: string): Skip => ({ kind: "skip", code, reason });
+
+/** The decision in two pure halves. Between them the caller leaves out duplicates, which only the database knows. */
+export class Thresholds {
+  private readonly matchers: Record<"branch" | "critical" | "exclusion", (text: string) => string | undefined>;
+
+  constructor(private readonly settings: ProjectSettings) {
+    this.matchers = {
+      branch: matcherOf(settings.branchPatterns),
+      critical: matcherOf(settings.criticalPatterns),
+      exclusion: matcherOf(settings.exclusionPatterns),
+    };
+  }
+
+  excludes(name: string): boolean {
+    return this.matchers.exclusion(name) !== undefined;
+  }
+
+  private screenRun({ branch, failures, runErrors, late }: RunFacts): Skip | null {
+    if (failures.length === 0 && runErrors > 0) {
+      return skip("run_error", "The run had an error outside any test, and no failed test to repair.");
+    }
+    if (failures.length === 0) return skip("no_failures", "No test failed.");
+    if (!this.settings.enabled) return skip("disabled", "The Claude integration is disabled for this project.");
+    if (branch.startsWith(FIX_BRANCH_PREFIX)) return skip("fix_branch", "Regreen's own fix branches never notify.");
+    if (this.settings.branchPatterns.length > 0 && this.matchers.branch(branch) === undefined) {
+      return skip("branch", `The branch ${branch} matches none of the branch patterns.`);
+    }
+    return late ? skip("late", "This report came late: its workflow and branch have a newer run.") : null;
+  }
+
+  /** Enabled, branch, exclusions, outage, class and known causes. */
+  screen(run: RunFacts): Screening {
+    const { outageMinTests, outageRate, includeFlaky, onlyNewFailures } = this.settings;
+    const refusal = this.screenRun(run);
+    if (refusal) return refusal;
+
+    const included = run.failures.filter(({ name }) => !this.excludes(name));
+    if (included.length === 0) return skip("excluded", "Every failure matches an exclusion pattern.");
+    const down = included.filter((failure) => !failure.passedOnRetry).length;
+    if (down >= outageMinTests && down * 100 >= outageRate * run.executed) {
+      return skip("outage", `${down} of ${run.executed} executed tests failed at once, which looks like an outage.`);
+    }
+
+    const counted = included.filter(({ classification }) =>
+      onlyNewFailures ? classification === "NEW" : includeFlaky || classification !== "FLAKY",
+    );
+    if (counted.length === 0 && onlyNewFailures) return skip("class", "No failure is new, and only new failures count.");
+    if (counted.length === 0) return skip("class", "Every failure is flaky, and flaky failures do not count.");
+    const failures = counted.filter((failure) => !failure.known);
+    if (failures.length === 0) return skip("known_cause", "Every counted failure has a cause that is marked as known.");
+    return { kind: "candidates", failures };
+  }
+
+  /** A critical failure, or both thresholds. */
+  weigh(counted: Candidate[], executed: number): Weighing {
+    const { minFailedTests, failureRate } = this.settings;
+    const failures = counted.map((each) => ({ ...each, critical: this.matchers.critical(each.name) !== undefined }));
+    const critical = failures.filter((failure) => failure.critical).length;
+    if (critical > 0) return { kind: "met", failures, reason: `${plural(critical, "failure")} matched a critical pattern.` };
+
+    const count = plural(failures.length, "counted failure");
+    if (failures.length < minFailedTests) {
+      return skip("min_failed_tests", `With ${count} the report is below the threshold of ${minFailedTests} (minFailedTests).`);
+    }
+    const share = `${count}, ${formatPercent((failures.length / executed) * 100)} of the executed tests,`;
+    if (failures.length * 100 < failureRate * executed) {
+      return skip("failure_rate", `With ${share} the report is below the threshold of ${failureRate}% (failureRate).`);
+    }
+    return { kind: "met", failures, reason: `With ${share} the report meets the thresholds.` };
+  }
+}
