@@ -22,7 +22,12 @@ const unixTime = z
 const isoTime = z
   .string()
   // A `+` that was not percent-encoded arrives as a space.
-  .transform((text) => text.replace(/(?<=T[\d:.]+)([ +-])(\d\d):?(\d\d)$/, (_, sign: string, hours: string, minutes: string) => `${sign.trim() || "+"}${hours}:${minutes}`))
+  .transform((text) =>
+    text.replace(
+      /(?<=T[\d:.]+)([ +-])(\d\d):?(\d\d)$/,
+      (_, sign: string, hours: string, minutes: string) => `${sign.trim() || "+"}${hours}:${minutes}`,
+    ),
+  )
   .pipe(z.iso.datetime({ offset: true }))
   .transform((text) => new Date(text));
 
@@ -30,7 +35,10 @@ const shard = z
   .string()
   .regex(/^\d{1,4}\/\d{1,4}$/, "must look like 1/4")
   .transform((text) => ({ current: Number(text.split("/")[0]), total: Number(text.split("/")[1]) }))
-  .refine(({ current, total }) => current >= 1 && current <= total && total <= MAX_SHARDS, `must run from 1/N to N/N, with N up to ${MAX_SHARDS}`);
+  .refine(
+    ({ current, total }) => current >= 1 && current <= total && total <= MAX_SHARDS,
+    `must run from 1/N to N/N, with N up to ${MAX_SHARDS}`,
+  );
 
 /** The query of `POST /api/v1/reports`. */
 export const uploadParameters = z.object({

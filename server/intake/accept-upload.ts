@@ -33,7 +33,12 @@ async function configFor(deps: Deps, actor: Actor, project: string): Promise<Con
   return getConfig(deps.db, project);
 }
 
-function createReport({ db, clock }: Deps, { shard, ...parameters }: Parameters, digest: Digest, { settings }: Config): Promise<Report> {
+function createReport(
+  { db, clock }: Deps,
+  { shard, ...parameters }: Parameters,
+  digest: Digest,
+  { settings }: Config,
+): Promise<Report> {
   const now = clock.now();
   // A time with no zone may be hours ahead. One days ahead would make every later report look late.
   const ahead = !parameters.startedAt && digest.startedAt !== null && digest.startedAt > addDays(now, 1);
@@ -80,7 +85,12 @@ async function store(deps: Deps, actor: Actor, parameters: Parameters, files: Re
 }
 
 /** Resolves once the report is committed and classified. A refusal stores nothing. */
-export async function acceptUpload(deps: Deps, actor: Actor, parameters: UploadParameters, request: IncomingMessage): Promise<Accepted> {
+export async function acceptUpload(
+  deps: Deps,
+  actor: Actor,
+  parameters: UploadParameters,
+  request: IncomingMessage,
+): Promise<Accepted> {
   requirePermission(actor, "upload");
   const project = parameters.project ?? actor.project ?? "default";
   if (actor.project && actor.project !== project) {

@@ -25,7 +25,11 @@ async function recordCauses(tx: Tx, { report, causes }: StagedReport): Promise<v
 }
 
 /** Makes a staged report visible, with its decision, in one transaction. Null if the same upload got there first. */
-export function commitReport(deps: Deps, staged: StagedReport, { fingerprint, shardIndex, settings }: UploadFacts): Promise<DecidedReport | null> {
+export function commitReport(
+  deps: Deps,
+  staged: StagedReport,
+  { fingerprint, shardIndex, settings }: UploadFacts,
+): Promise<DecidedReport | null> {
   return transact(deps, async (tx) => {
     await lockHistory(tx, staged.report.project);
     if (await tx.upload.findUnique({ where: { fingerprint } })) return null;
@@ -41,7 +45,16 @@ export function commitReport(deps: Deps, staged: StagedReport, { fingerprint, sh
     if (received >= (report.shardTotal ?? 1)) return completeReport(deps, tx, report, settings);
 
     const decisionReason = `${received} of ${report.shardTotal} shards have arrived. Regreen waits up to ${formatDuration(settings.shardWaitSeconds * 1000)} for the rest.`;
-    const data = { state: "waiting", warnings: report.warnings, decisionAction: "wait", decisionCode: "shards", decisionReason } as const;
-    return { report: await tx.report.update({ where: { id: report.id }, data }), failures: await readFailures(tx, [report.id]) };
+    const data = {
+      state: "waiting",
+      warnings: report.warnings,
+      decisionAction: "wait",
+      decisionCode: "shards",
+      decisionReason,
+    } as const;
+    return {
+      report: await tx.report.update({ where: { id: report.id }, data }),
+      failures: await readFailures(tx, [report.id]),
+    };
   });
 }

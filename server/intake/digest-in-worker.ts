@@ -21,7 +21,11 @@ export async function digestInWorker(task: DigestTask): Promise<Digest> {
   });
   const answer = await pool.run(task).catch((error: unknown) => {
     if ((error as NodeJS.ErrnoException).code !== "ERR_WORKER_OUT_OF_MEMORY") throw error;
-    throw new AppError("too_large", `The report cannot be read within ${MEMORY_MB} MB of memory. Upload it in shards.`, "report_too_large");
+    throw new AppError(
+      "too_large",
+      `The report cannot be read within ${MEMORY_MB} MB of memory. Upload it in shards.`,
+      "report_too_large",
+    );
   });
   if ("digest" in answer) return answer.digest;
   throw new AppError(answer.refusal.kind, answer.refusal.message, answer.refusal.code);

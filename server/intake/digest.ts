@@ -53,10 +53,16 @@ async function readAll({ reports }: DigestTask): Promise<ParsedReport[]> {
   let tests = 0;
   for (const { name, path } of reports) {
     const report = await readReport(path, { budget }).catch((error: unknown) => {
-      throw error instanceof AppError && name ? new AppError(error.kind, `${name}: ${error.message}`, error.code) : error;
+      throw error instanceof AppError && name
+        ? new AppError(error.kind, `${name}: ${error.message}`, error.code)
+        : error;
     });
     if ((tests += report.results.length) > MAX_TESTS) {
-      throw new AppError("unprocessable", `The upload has more than the limit of ${MAX_TESTS} tests.`, "too_many_tests");
+      throw new AppError(
+        "unprocessable",
+        `The upload has more than the limit of ${MAX_TESTS} tests.`,
+        "too_many_tests",
+      );
     }
     parsed.push(report);
   }
@@ -69,19 +75,32 @@ export async function digest(task: DigestTask): Promise<Digest> {
   if (!first) throw new Error("There is nothing to read.");
   const mask = createMasker({ patterns: task.maskPatterns }).text;
   const results = reports.flatMap((report) => report.results);
-  const failures = results.flatMap(({ error, outcome, line, durationMs, retries, attachments }, position): DigestedFailure[] => {
-    if (!error) return [];
-    const message = mask(error.message);
-    const texts = {
-      message,
-      summary: firstLine(stripColours(message)).slice(0, SUMMARY_LENGTH),
-      stack: error.stack && mask(error.stack),
-      snippet: error.snippet && mask(error.snippet),
-    };
-    // Signed unmasked, as the proof signs its own runs. The hash gives no secret away.
-    const signature = signatureOf(error).hash;
-    return [{ ...storable(texts), position, signature, line, durationMs, retries, attachments, passedOnRetry: outcome === "flaky" }];
-  });
+  const failures = results.flatMap(
+    ({ error, outcome, line, durationMs, retries, attachments }, position): DigestedFailure[] => {
+      if (!error) return [];
+      const message = mask(error.message);
+      const texts = {
+        message,
+        summary: firstLine(stripColours(message)).slice(0, SUMMARY_LENGTH),
+        stack: error.stack && mask(error.stack),
+        snippet: error.snippet && mask(error.snippet),
+      };
+      // Signed unmasked, as the proof signs its own runs. The hash gives no secret away.
+      const signature = signatureOf(error).hash;
+      return [
+        {
+          ...storable(texts),
+          position,
+          signature,
+          line,
+          durationMs,
+          retries,
+          attachments,
+          passedOnRetry: outcome === "flaky",
+        },
+      ];
+    },
+  );
 
   const starts = reports.flatMap((report) => report.startedAt?.getTime() ?? []);
   // Only when there are no tests at all is their absence worth a warning.

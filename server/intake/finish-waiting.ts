@@ -6,7 +6,10 @@ import { completeReport } from "./complete-report";
 
 /** Decides on the runs whose last shards never came. */
 export async function finishWaitingReports(deps: Deps): Promise<void> {
-  const waiting = await deps.db.report.findMany({ where: { state: "waiting" }, select: { id: true, project: true, createdAt: true } });
+  const waiting = await deps.db.report.findMany({
+    where: { state: "waiting" },
+    select: { id: true, project: true, createdAt: true },
+  });
   for (const { id, project, createdAt } of waiting) {
     const { settings } = await getConfig(deps.db, project);
     if (addSeconds(createdAt, settings.shardWaitSeconds) > deps.clock.now()) continue;

@@ -20,7 +20,10 @@ export function findRunOfShard(tx: Tx, shard: Report, shardIndex: number): Promi
 export async function joinShard(tx: Tx, run: Report, { report: shard, results }: StagedReport): Promise<Report> {
   const startedAt = min([run.startedAt, shard.startedAt]);
   await addResults(tx, run, results, startedAt);
-  await tx.failure.updateMany({ where: { reportId: shard.id }, data: { reportId: run.id, position: { increment: run.total } } });
+  await tx.failure.updateMany({
+    where: { reportId: shard.id },
+    data: { reportId: run.id, position: { increment: run.total } },
+  });
   await tx.failure.updateMany({ where: { reportId: run.id, startedAt: { not: startedAt } }, data: { startedAt } });
   await tx.report.delete({ where: { id: shard.id } });
 

@@ -34,7 +34,8 @@ async function lookUpOrAdd(deps: Deps, project: string, keys: string[]): Promise
 
 /** The number of each test, given to it now if it is new. */
 export async function numberTests(deps: Deps, project: string, keys: string[]): Promise<Uint32Array> {
-  const memory = memories.get(deps) ?? new LRUCache({ maxSize: REMEMBERED_TESTS, sizeCalculation: (tests) => tests.size + 1 });
+  const memory =
+    memories.get(deps) ?? new LRUCache({ maxSize: REMEMBERED_TESTS, sizeCalculation: (tests) => tests.size + 1 });
   memories.set(deps, memory);
   const numbers = memory.get(project) ?? new Map<string, number>();
   const unknown = [...new Set(keys.filter((key) => !numbers.has(key)))];

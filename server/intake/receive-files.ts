@@ -35,7 +35,11 @@ function check(size: number, { bytes, what, code }: Limit): void {
   if (size > bytes) throw new AppError("too_large", `The ${what} is larger than the limit of ${bytes / MB} MB.`, code);
 }
 
-async function* limited(source: AsyncIterable<Buffer> | Buffer[], limit: Limit, see?: (chunk: Buffer) => void): AsyncGenerator<Buffer> {
+async function* limited(
+  source: AsyncIterable<Buffer> | Buffer[],
+  limit: Limit,
+  see?: (chunk: Buffer) => void,
+): AsyncGenerator<Buffer> {
   let size = 0;
   for await (const chunk of source) {
     check((size += chunk.length), limit);
@@ -44,9 +48,17 @@ async function* limited(source: AsyncIterable<Buffer> | Buffer[], limit: Limit, 
   }
 }
 
-async function save(source: AsyncIterable<Buffer> | Buffer[], limit: Limit, name: string, path: string): Promise<ReceivedFile> {
+async function save(
+  source: AsyncIterable<Buffer> | Buffer[],
+  limit: Limit,
+  name: string,
+  path: string,
+): Promise<ReceivedFile> {
   const hash = createHash("sha256");
-  await pipeline(limited(source, limit, (chunk) => hash.update(chunk)), createWriteStream(path));
+  await pipeline(
+    limited(source, limit, (chunk) => hash.update(chunk)),
+    createWriteStream(path),
+  );
   return { name, path, hash: hash.digest("hex") };
 }
 
@@ -59,7 +71,11 @@ function decodeName(filename: string): string {
   }
 }
 
-async function saveParts(request: IncomingMessage, body: AsyncIterable<Buffer>, folder: string): Promise<ReceivedFiles> {
+async function saveParts(
+  request: IncomingMessage,
+  body: AsyncIterable<Buffer>,
+  folder: string,
+): Promise<ReceivedFiles> {
   const limits = { parts: MAX_PARTS, fieldSize: 0 };
   const parser = busboy({ headers: request.headers, preservePath: true, defParamCharset: "utf8", limits });
   const parts: { isReport: boolean; saved: Promise<ReceivedFile> }[] = [];
@@ -71,9 +87,17 @@ async function saveParts(request: IncomingMessage, body: AsyncIterable<Buffer>, 
     parts.push({ isReport, saved });
   });
   parser.on("field", (field) =>
-    refuse(new AppError("bad_request", `The part "${field}" is not a file. Send reports as files, and parameters in the query.`, "invalid_multipart")),
+    refuse(
+      new AppError(
+        "bad_request",
+        `The part "${field}" is not a file. Send reports as files, and parameters in the query.`,
+        "invalid_multipart",
+      ),
+    ),
   );
-  parser.on("partsLimit", () => refuse(new AppError("too_large", `An upload may have ${MAX_PARTS} parts at most.`, "too_many_parts")));
+  parser.on("partsLimit", () =>
+    refuse(new AppError("too_large", `An upload may have ${MAX_PARTS} parts at most.`, "too_many_parts")),
+  );
   await pipeline(limited(body, UPLOAD), parser);
   const filesOf = (isReport: boolean): Promise<ReceivedFile[]> =>
     Promise.all(parts.filter((part) => part.isReport === isReport).map((part) => part.saved));
@@ -93,7 +117,12 @@ export async function receiveFiles(request: IncomingMessage, folder: string): Pr
     throw new AppError("bad_request", "The upload holds no report. Send it as a file part named report.", "no_report");
   } catch (error) {
     // An error with a system call is this machine's, such as a full disk.
-    if (error instanceof AppError || (error as NodeJS.ErrnoException).path || (error as NodeJS.ErrnoException).syscall === "write") throw error;
+    if (
+      error instanceof AppError ||
+      (error as NodeJS.ErrnoException).path ||
+      (error as NodeJS.ErrnoException).syscall === "write"
+    )
+      throw error;
     throw new AppError("bad_request", `The upload is truncated or malformed: ${messageOf(error)}.`, "truncated_upload");
   }
 }

@@ -18,7 +18,8 @@ function deleteSome(deps: Deps, { project, settings }: Config): Promise<number> 
           AND NOT EXISTS (SELECT FROM "Notification" n WHERE n."reportId" = r.id AND n.state IN ('waiting', 'sending'))
         ORDER BY r."createdAt" LIMIT ${REPORTS_PER_TRANSACTION})
       RETURNING "startedAt"`;
-    for (const day of new Set(deleted.map(({ startedAt }) => dayOf(startedAt).getTime()))) await recountDay(tx, project, new Date(day));
+    for (const day of new Set(deleted.map(({ startedAt }) => dayOf(startedAt).getTime())))
+      await recountDay(tx, project, new Date(day));
     if (deleted.length > 0) {
       await tx.$executeRaw`
         DELETE FROM "Cause" c WHERE c.project = ${project} AND c.note = '' AND NOT c.known AND c."lastSeen" < ${before}

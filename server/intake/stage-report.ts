@@ -23,10 +23,13 @@ const baseName = (path: string): string => posix.basename(path.replaceAll("\\", 
 /** A file belongs to the failure whose report names its path or, as plain `curl -F` sends it, its unique last part. */
 function attachmentsOf(failures: (DigestedFailure & { id: string })[], files: ReceivedFile[]): IncomingAttachment[] {
   const byName = new Map(files.map((file) => [file.name, file.path]));
-  const named = failures.flatMap(({ id, attachments }) => attachments.map((attachment) => ({ ...attachment, failureId: id })));
+  const named = failures.flatMap(({ id, attachments }) =>
+    attachments.map((attachment) => ({ ...attachment, failureId: id })),
+  );
   const uses = new Map<string, number>();
   for (const { path } of named) if (path) uses.set(baseName(path), (uses.get(baseName(path)) ?? 0) + 1);
-  const fileOf = (path: string): string | undefined => byName.get(path) ?? (uses.get(baseName(path)) === 1 ? byName.get(baseName(path)) : undefined);
+  const fileOf = (path: string): string | undefined =>
+    byName.get(path) ?? (uses.get(baseName(path)) === 1 ? byName.get(baseName(path)) : undefined);
   return named.flatMap(({ failureId, name, contentType, path, bytes }) => {
     const content = bytes ?? (path && fileOf(path));
     return content ? [{ failureId, name, contentType, content }] : [];
@@ -41,13 +44,28 @@ export async function stageReport(
 ): Promise<StagedReport> {
   const { project, startedAt } = report;
   const tests = await numberTests(deps, project, digest.keys);
-  const failures = digest.failures.map((failure) => ({ ...failure, id: randomUUID(), testNumber: tests[failure.position] ?? 0 }));
+  const failures = digest.failures.map((failure) => ({
+    ...failure,
+    id: randomUUID(),
+    testNumber: tests[failure.position] ?? 0,
+  }));
   const results = await packResults({ tests, outcomes: digest.outcomes, durationsMs: digest.durationsMs });
 
   for (let start = 0; start < failures.length; start += FAILURES_PER_INSERT) {
-    const classified = await classifyFailures(deps, report, settings, failures.slice(start, start + FAILURES_PER_INSERT));
-    const rows = classified.map(({ attachments, summary, ...row }) => ({ ...row, project, startedAt, reportId: report.id }));
-    await deps.db.$executeRaw`INSERT INTO "Failure" SELECT * FROM json_populate_recordset(NULL::"Failure", ${JSON.stringify(rows)}::json)`;
+    const classified = await classifyFailures(
+      deps,
+      report,
+      settings,
+      failures.slice(start, start + FAILURES_PER_INSERT),
+    );
+    const rows = classified.map(({ attachments, summary, ...row }) => ({
+      ...row,
+      project,
+      startedAt,
+      reportId: report.id,
+    }));
+    await deps.db
+      .$executeRaw`INSERT INTO "Failure" SELECT * FROM json_populate_recordset(NULL::"Failure", ${JSON.stringify(rows)}::json)`;
   }
   const warnings = await storeAttachments(deps, { project, attachments: attachmentsOf(failures, files) });
   return {

@@ -9,10 +9,17 @@ interface Annotation {
   known?: boolean;
 }
 
-export async function annotateCause(deps: Deps, actor: Actor, { project, signature, ...data }: Annotation): Promise<void> {
+export async function annotateCause(
+  deps: Deps,
+  actor: Actor,
+  { project, signature, ...data }: Annotation,
+): Promise<void> {
   requirePermission(actor, "engineer");
   await transact(deps, async (tx) => {
-    const cause = { where: { project_signature: { project, signature } }, select: { note: true, known: true } } as const;
+    const cause = {
+      where: { project_signature: { project, signature } },
+      select: { note: true, known: true },
+    } as const;
     const before = await tx.cause.findUnique(cause);
     if (!before) throw new AppError("not_found", "There is no such cause.");
     const after = await tx.cause.update({ ...cause, data });

@@ -18,9 +18,17 @@ export async function classifyFailures<Failure extends Unclassified>(
 ): Promise<(Failure & Verdict & { quarantined: boolean })[]> {
   if (failures.length === 0) return [];
   const { project, workflow, commit, startedAt } = run;
-  const histories = await earlierResults(db, { ...settings, ...run, tests: failures.map((failure) => failure.testNumber) });
-  const quarantines = await db.quarantine.findMany({ where: { project, liftedAt: null, expiresAt: { gt: clock.now() } } });
-  const quarantined = new Set(quarantines.flatMap(({ testNumber, signatures }) => signatures.map((each) => `${testNumber}:${each}`)));
+  const histories = await earlierResults(db, {
+    ...settings,
+    ...run,
+    tests: failures.map((failure) => failure.testNumber),
+  });
+  const quarantines = await db.quarantine.findMany({
+    where: { project, liftedAt: null, expiresAt: { gt: clock.now() } },
+  });
+  const quarantined = new Set(
+    quarantines.flatMap(({ testNumber, signatures }) => signatures.map((each) => `${testNumber}:${each}`)),
+  );
   return failures.map((failure) => {
     const { testNumber, signature, passedOnRetry } = failure;
     const facts = { signature, passedOnRetry, workflow, commit, startedAt };

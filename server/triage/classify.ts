@@ -33,7 +33,9 @@ function signOfFlakiness(history: History, { flakyAfterFlips }: Rules): string |
   const mixed = history.find((result) => failed(result) && result.commit && passedCommits.has(result.commit));
   if (mixed?.commit) return `It has both passed and failed on commit ${shortCommit(mixed.commit)}.`;
   // The result after the last of its history is this failure.
-  const flips = history.filter((result, index) => !failed(result) && (history[index + 1]?.outcome ?? "failed") === "failed");
+  const flips = history.filter(
+    (result, index) => !failed(result) && (history[index + 1]?.outcome ?? "failed") === "failed",
+  );
   return flips.length >= flakyAfterFlips ? `It went from passing to failing ${flips.length} times.` : null;
 }
 

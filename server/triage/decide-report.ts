@@ -8,7 +8,13 @@ import { type Candidate, type RunFacts, type Skip, Thresholds } from "./threshol
 const skipped = ({ code, reason }: Omit<Skip, "kind">): SubmissionResult => ({ action: "skip", code, reason });
 
 export function runFactsOf(report: Report, failures: Candidate[], late: boolean): RunFacts {
-  return { branch: report.branch, executed: report.total - report.skipped, runErrors: report.runErrors.length, failures, late };
+  return {
+    branch: report.branch,
+    executed: report.total - report.skipped,
+    runErrors: report.runErrors.length,
+    failures,
+    late,
+  };
 }
 
 /** Decides on a report with all its shards, and hands it to the notifier in the same transaction. */

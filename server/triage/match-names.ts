@@ -12,7 +12,10 @@ interface NameQuery {
 }
 
 /** Which of a project's real test or branch names some patterns match. */
-export async function matchNames(db: Db, { project, subject, patterns }: NameQuery): Promise<{ matched: number; total: number; names: string[] }> {
+export async function matchNames(
+  db: Db,
+  { project, subject, patterns }: NameQuery,
+): Promise<{ matched: number; total: number; names: string[] }> {
   const rows = await (subject === "test"
     ? db.$queryRaw<{ name: string }[]>`SELECT DISTINCT name FROM "Test" WHERE project = ${project}`
     : db.$queryRaw<{ name: string }[]>`SELECT DISTINCT branch AS name FROM "Report" WHERE project = ${project}`);

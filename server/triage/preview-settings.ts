@@ -13,7 +13,11 @@ const SHOWN = 100;
 const REPORTS_PER_READ = 50;
 
 type Decision = { action: DecisionAction; reason: string };
-type Change = Pick<Report, "startedAt" | "workflow" | "branch"> & { reportId: string; before: Decision; after: Decision };
+type Change = Pick<Report, "startedAt" | "workflow" | "branch"> & {
+  reportId: string;
+  before: Decision;
+  after: Decision;
+};
 
 export interface Preview {
   reports: number;
@@ -36,7 +40,9 @@ function replayer(settings: ProjectSettings): (report: Report, run: RunFacts) =>
     if (cooldown.kind === "clear") lastSent.set(lane, createdAt);
     // A queued one is sent when the cooldown ends, unless it replaces one that is already waiting for that.
     if (cooldown.kind === "queue" && last && last <= createdAt) lastSent.set(lane, cooldown.until);
-    return cooldown.kind === "clear" ? { action: "notify", reason: weighing.reason } : { action: cooldown.kind, reason: cooldown.reason };
+    return cooldown.kind === "clear"
+      ? { action: "notify", reason: weighing.reason }
+      : { action: cooldown.kind, reason: cooldown.reason };
   };
 }
 
@@ -44,7 +50,10 @@ function replayer(settings: ProjectSettings): (report: Report, run: RunFacts) =>
  * Replays the last 30 days under the present and the proposed settings. Duplicates, the review cap and the global
  * limit hang on how attempts would have ended, so both replays leave them out.
  */
-export async function previewSettings({ db, clock }: Deps, input: { project: string; settings: Partial<ProjectSettings> }): Promise<Preview> {
+export async function previewSettings(
+  { db, clock }: Deps,
+  input: { project: string; settings: Partial<ProjectSettings> },
+): Promise<Preview> {
   const { project, settings } = await getConfig(db, input.project);
   const [present, proposed] = [replayer(settings), replayer({ ...settings, ...input.settings })];
   const where = { project, state: "complete", createdAt: { gte: subDays(clock.now(), DAYS) } } as const;
@@ -56,13 +65,24 @@ export async function previewSettings({ db, clock }: Deps, input: { project: str
   const changed: Change[] = [];
   for (let start = 0; start < failing.length; start += REPORTS_PER_READ) {
     const reports = failing.slice(start, start + REPORTS_PER_READ);
-    const failures = await readFailures(db, reports.map(({ id }) => id));
+    const failures = await readFailures(
+      db,
+      reports.map(({ id }) => id),
+    );
     for (const report of reports) {
       const { id: reportId, startedAt, workflow, branch, decisionCode } = report;
-      const run = runFactsOf(report, failures.filter((failure) => failure.reportId === reportId), decisionCode === "late");
+      const run = runFactsOf(
+        report,
+        failures.filter((failure) => failure.reportId === reportId),
+        decisionCode === "late",
+      );
       const [before, after] = [present(report, run), proposed(report, run)];
       if (before.action !== after.action) changed.push({ reportId, startedAt, workflow, branch, before, after });
     }
   }
-  return { reports: await db.report.count({ where }), changedCount: changed.length, changed: changed.slice(-SHOWN).reverse() };
+  return {
+    reports: await db.report.count({ where }),
+    changedCount: changed.length,
+    changed: changed.slice(-SHOWN).reverse(),
+  };
 }

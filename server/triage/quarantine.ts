@@ -9,13 +9,20 @@ export type TestReference = TestAddress | { failureId: string };
 
 async function locate(db: Db, test: TestReference): Promise<TestAddress> {
   if (!("failureId" in test)) return { project: test.project, testNumber: test.testNumber };
-  const found = await db.failure.findUnique({ where: { id: test.failureId }, select: { project: true, testNumber: true } });
+  const found = await db.failure.findUnique({
+    where: { id: test.failureId },
+    select: { project: true, testNumber: true },
+  });
   if (!found) throw new AppError("not_found", "There is no such failure.");
   return found;
 }
 
 /** Covers the errors that the test has had so far. An error that comes later stays uncovered however often it returns. */
-export async function quarantineTest(deps: Deps, actor: Actor, input: TestReference & { reason: string; expiresAt: Date }): Promise<Quarantine> {
+export async function quarantineTest(
+  deps: Deps,
+  actor: Actor,
+  input: TestReference & { reason: string; expiresAt: Date },
+): Promise<Quarantine> {
   requirePermission(actor, "engineer");
   const { reason, expiresAt } = input;
   const now = deps.clock.now();
@@ -28,7 +35,9 @@ export async function quarantineTest(deps: Deps, actor: Actor, input: TestRefere
     const after = { reason, expiresAt: expiresAt.toISOString() };
     await recordAudit(deps, tx, actor, { action: "test.quarantined", project, targetId: String(testNumber), after });
     const signatures = known.map(({ signature }) => signature);
-    return tx.quarantine.create({ data: { project, testNumber, signatures, reason, expiresAt, createdBy: actor.name, createdAt: now } });
+    return tx.quarantine.create({
+      data: { project, testNumber, signatures, reason, expiresAt, createdBy: actor.name, createdAt: now },
+    });
   });
 }
 

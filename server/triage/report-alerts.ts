@@ -11,7 +11,14 @@ const NAMED_TESTS = 3;
 export async function updateOutageAlert(deps: Deps, tx: Tx, report: Report, reason: string | null): Promise<void> {
   const { id, project, workflow, branch } = report;
   const key = OUTAGE + project;
-  if (reason) return openAlert(deps, tx, { key, project, title: "Outage in CI", detail: reason, path: routes.report(project, id) });
+  if (reason)
+    return openAlert(deps, tx, {
+      key,
+      project,
+      title: "Outage in CI",
+      detail: reason,
+      path: routes.report(project, id),
+    });
   if (report.passed === 0 || (await tx.alert.count({ where: { openKey: key } })) === 0) return;
   const previous = await tx.report.findFirst({
     where: { project, workflow, branch, state: "complete", id: { not: id } },
@@ -31,7 +38,13 @@ export async function expireOutageAlerts(deps: Deps): Promise<void> {
 }
 
 /** Open from a workflow's first new failure on the default branch until none of its tests fails. */
-export async function updateBreakAlert(deps: Deps, tx: Tx, report: Report, failed: Candidate[], wanted: boolean): Promise<void> {
+export async function updateBreakAlert(
+  deps: Deps,
+  tx: Tx,
+  report: Report,
+  failed: Candidate[],
+  wanted: boolean,
+): Promise<void> {
   const { id, project, workflow, branch } = report;
   const key = `break:${project}:${workflow}`;
   const fresh = failed.filter((failure) => failure.classification === "NEW");
@@ -39,5 +52,11 @@ export async function updateBreakAlert(deps: Deps, tx: Tx, report: Report, faile
   if (!wanted || fresh.length === 0) return;
   const names = fresh.slice(0, NAMED_TESTS).map(({ name }) => [...name].slice(0, 200).join(""));
   const detail = `${plural(fresh.length, "new failure")} in ${workflow}: ${names.join("; ")}`;
-  await openAlert(deps, tx, { key, project, title: `${branch} has newly broken`, detail, path: routes.report(project, id) });
+  await openAlert(deps, tx, {
+    key,
+    project,
+    title: `${branch} has newly broken`,
+    detail,
+    path: routes.report(project, id),
+  });
 }

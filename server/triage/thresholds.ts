@@ -77,7 +77,8 @@ export class Thresholds {
     const counted = included.filter(({ classification }) =>
       onlyNewFailures ? classification === "NEW" : includeFlaky || classification !== "FLAKY",
     );
-    if (counted.length === 0 && onlyNewFailures) return skip("class", "No failure is new, and only new failures count.");
+    if (counted.length === 0 && onlyNewFailures)
+      return skip("class", "No failure is new, and only new failures count.");
     if (counted.length === 0) return skip("class", "Every failure is flaky, and flaky failures do not count.");
     const failures = counted.filter((failure) => !failure.known);
     if (failures.length === 0) return skip("known_cause", "Every counted failure has a cause that is marked as known.");
@@ -89,11 +90,15 @@ export class Thresholds {
     const { minFailedTests, failureRate } = this.settings;
     const failures = counted.map((each) => ({ ...each, critical: this.matchers.critical(each.name) !== undefined }));
     const critical = failures.filter((failure) => failure.critical).length;
-    if (critical > 0) return { kind: "met", failures, reason: `${plural(critical, "failure")} matched a critical pattern.` };
+    if (critical > 0)
+      return { kind: "met", failures, reason: `${plural(critical, "failure")} matched a critical pattern.` };
 
     const count = plural(failures.length, "counted failure");
     if (failures.length < minFailedTests) {
-      return skip("min_failed_tests", `With ${count} the report is below the threshold of ${minFailedTests} (minFailedTests).`);
+      return skip(
+        "min_failed_tests",
+        `With ${count} the report is below the threshold of ${minFailedTests} (minFailedTests).`,
+      );
     }
     const share = `${count}, ${formatPercent((failures.length / executed) * 100)} of the executed tests,`;
     if (failures.length * 100 < failureRate * executed) {

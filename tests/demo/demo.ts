@@ -66,15 +66,28 @@ async function demo() {
   undo.push(shop.remove);
 
   console.log(`\nStarting Regreen, and running the tests of ${shop.dir}…`);
-  const product = await startProduct({ ...model, REGREEN_RUNNERS: "1", REGREEN_ADMIN_TOKEN: adminToken, PORT: process.env.PORT ?? "0" });
+  const product = await startProduct({
+    ...model,
+    REGREEN_RUNNERS: "1",
+    REGREEN_ADMIN_TOKEN: adminToken,
+    PORT: process.env.PORT ?? "0",
+  });
   undo.push(product.stop);
   const { reportPath } = await runShopTests(shop);
 
   const login = { email: "demo@example.com", password: randomBytes(8).toString("hex") };
-  await product.api.access.acceptInvite.mutate({ ...login, name: "Demo admin", secret: product.adminLink.split("/").at(-1)! });
-  await product.api.config.update.mutate({ project, settings: { repository: shop.remote, setupCommand: shop.setupCommand } });
+  await product.api.access.acceptInvite.mutate({
+    ...login,
+    name: "Demo admin",
+    secret: product.adminLink.split("/").at(-1)!,
+  });
+  await product.api.config.update.mutate({
+    project,
+    settings: { repository: shop.remote, setupCommand: shop.setupCommand },
+  });
   const { body: report } = await product.upload(await uploadForm(reportPath), { project, commit: shop.commit });
-  if (report.decision?.action !== "notify") throw new Error(`The report was not sent for repair: ${JSON.stringify(report)}`);
+  if (report.decision?.action !== "notify")
+    throw new Error(`The report was not sent for repair: ${JSON.stringify(report)}`);
   console.log(`${report.summary.passed} passed, ${report.summary.failed} failed: ${report.failures[0].name}`);
 
   const { id, sessionId } = await firstAttempt(product.api);

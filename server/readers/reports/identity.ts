@@ -6,6 +6,11 @@ export function testKey({ file, titlePath, variant }: Pick<TestResult, "file" | 
   return `${variant}\x1f${file}\x1f${titlePath.join("\x1f")}`;
 }
 
+export function testOfKey(key: string): Pick<TestResult, "file" | "titlePath" | "variant"> {
+  const [variant = "", file = "", ...titlePath] = key.split("\x1f");
+  return { file, titlePath, variant };
+}
+
 export function testName({ file, titlePath }: Pick<TestResult, "file" | "titlePath">): string {
   return (file ? [file, ...titlePath] : titlePath).join(NAME_SEPARATOR);
 }

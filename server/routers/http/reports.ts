@@ -10,7 +10,12 @@ export const reportRoutes: Route[] = [
     async handle({ deps, actor, http }) {
       // A CI script leaves a parameter empty when its variable is unset.
       const given = Object.entries(http.req.query()).map(([name, value]) => [name, value.trim() || undefined]);
-      const { answer, repeated } = await acceptUpload(deps, actor, uploadParameters.parse(Object.fromEntries(given)), http.env.incoming);
+      const { answer, repeated } = await acceptUpload(
+        deps,
+        actor,
+        uploadParameters.parse(Object.fromEntries(given)),
+        http.env.incoming,
+      );
       return Response.json(answer, { status: repeated ? 200 : 201 });
     },
   },
