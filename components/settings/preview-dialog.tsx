@@ -58,7 +58,7 @@ export function PreviewDialog({ stored, changes }: { stored: Values; changes: Va
       wide
       trigger={<Button>Preview</Button>}
       title="Preview"
-      description="The last 30 days, replayed under your edits. Nothing is saved or sent."
+      description="The last 30 days, replayed as saved and as edited. Both replays leave out duplicates, the review cap and the global limit."
     >
       <ChangeList changes={changesBetween(stored, changes)} fields={PROJECT_FIELDS} />
       <Replay changes={changes} />
