@@ -137,7 +137,7 @@ describe("faults", () => {
       agent.use(accepts);
       await regreen.after(30);
       expect(await regreen.notificationOf(report)).toMatchObject({ state: "accepted", sends: 2 });
-      expect(new Set(agent.calls.map(({ path, body }) => path + body)).size).toBe(1);
+      for (const { payload } of agent.calls) expect(payload).toEqual(agent.accepted()[0]);
     },
   );
 

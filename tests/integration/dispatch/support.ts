@@ -54,15 +54,15 @@ export function drive(server: TestServer) {
 
 export type Regreen = ReturnType<typeof drive>;
 
-async function standIn({}, use: (server: AgentServer) => Promise<void>) {
+async function standIn({}: object, use: (server: AgentServer) => Promise<void>) {
   const server = await startAgentServer();
   await use(server);
   await server.close();
 }
 
 export const test = base.extend<{ agent: AgentServer; webhook: AgentServer; regreen: Regreen; builtIn: Regreen }>({
-  agent: async ({}, use) => standIn({}, use),
-  webhook: async ({}, use) => standIn({}, use),
+  agent: standIn,
+  webhook: standIn,
   regreen: async ({ start, agent }, use) => use(drive(await start({ env: envFor(agent) }))),
   async builtIn({ start }, use) {
     const regreen = drive(await start());

@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
 import { childEnv, packageFile } from "@/server/system";
 import { accepts, type AgentServer, isDown, startAgentServer } from "../../support/agent-server";
 import { ADMIN_TOKEN, apiClient } from "../../support/api-client";
@@ -26,8 +26,7 @@ describe.runIf(POSTGRES_URL)("two server processes on one PostgreSQL", () => {
     let output = "";
     child.stdout.on("data", (chunk) => (output += chunk));
     const address = () => /(http:\/\/127\.0\.0\.1:\d+)\D/.exec(output)?.[1];
-    await expect.poll(address, PATIENT).toBeDefined();
-    return apiClient(address() ?? "");
+    return apiClient(await vi.waitUntil(address, PATIENT));
   }
 
   beforeAll(async () => {
