@@ -45,8 +45,12 @@ export interface QueuePlan {
   next: Waiting | null;
 }
 
+/** It was told "notify", or has been released, and keeps that place even if a more severe one is queued after it. */
+const hasPlace = ({ hold, sends }: Waiting): boolean => hold === null && sends === 0;
+
 const bySeverity = (a: Waiting, b: Waiting): number =>
   Number(b.urgent) - Number(a.urgent) ||
+  Number(hasPlace(b)) - Number(hasPlace(a)) ||
   a.severity - b.severity ||
   a.createdAt.getTime() - b.createdAt.getTime() ||
   a.id.localeCompare(b.id);

@@ -70,6 +70,11 @@ describe("the queue's plan", () => {
     expect(plan({ waiting: [retrying, waiting("b")], globalLimit: 1 }).next?.id).toBe("b");
   });
 
+  test("one that was told notify keeps its place from a more severe one that was queued", () => {
+    const queued = waiting("a", { severity: 0, hold: "global_limit" });
+    expect(plan({ waiting: [queued, waiting("b")], globalLimit: 1 }).next?.id).toBe("b");
+  });
+
   test("a send in flight holds up the next for a second only", () => {
     const next = (sentAt: Date) => plan({ waiting: [waiting("a")], inFlight: [{ ...waiting("b"), sentAt }] }).next?.id;
     expect([next(at(-0.5)), next(at(-1))]).toEqual([undefined, "a"]);
