@@ -1,0 +1,148 @@
+import fc from "fast-check";
+import { expect } from "vitest";
+import { countResults, recentResults } from "@/server/history";
+import { test } from "../../support/fixtures";
+import { playwrightReport } from "../../support/reports";
+import { BROKEN, MENDED, project, queuedSession, run } from "../remediation/given";
+
+const DAY = 86_400;
+const classOf = async (...args) => (await run(...args)).failures[0].classification;
+
+test("a branch inherits the default branch's history from before its own, and no other branch's", async ({
+  server,
+}) => {
+  await run(server, [BROKEN], { branch: "other" });
+  await run(server, [BROKEN], { branch: "other" });
+  expect(await classOf(server, [BROKEN])).toBe("NEW");
+  expect(await classOf(server, [BROKEN], { branch: "feature" })).toBe("RECURRING");
+
+  await run(server, [MENDED]);
+  await run(server, [{ ...MENDED, outcome: "skipped" }], { branch: "feature" });
+
+  expect(await classOf(server, [BROKEN], { branch: "feature" })).toBe("PERSISTENT");
+});
+
+test("history reaches back 30 days and 50 results", async ({ server }) => {
+  await run(server, [BROKEN]);
+  server.clock.advance(30 * DAY);
+  expect(await classOf(server, [BROKEN])).toBe("NEW");
+
+  await run(server, Array(49).fill(MENDED));
+  expect(await classOf(server, [BROKEN], { branch: "within" })).toBe("RECURRING");
+  await run(server, [MENDED]);
+  expect(await classOf(server, [BROKEN], { branch: "beyond" })).toBe("NEW");
+});
+
+test("a late report joins history, reclassifies nothing and does not notify", async ({ server }) => {
+  const early = server.clock.now().toISOString().replace("Z", "+00:00");
+  const { id } = await run(server, [BROKEN]);
+
+  const late = await run(server, [BROKEN], { startedAt: early });
+
+  expect(late).toMatchObject({
+    failures: [{ classification: "NEW" }],
+    decision: { action: "skip", reason: expect.stringContaining("late") },
+  });
+  expect(await server.db.failure.findFirst({ where: { reportId: id } })).toMatchObject({ classification: "NEW" });
+  expect(await classOf(server, [BROKEN])).toBe("PERSISTENT");
+});
+
+test("the same reports in any order, twice or at once leave the same results", async ({ server }) => {
+  const outcomes = fc.array(fc.constantFrom("passed", "failed", "flaky", "skipped", null), {
+    minLength: 4,
+    maxLength: 4,
+  });
+  const scenario = fc.record({
+    runs: fc.array(outcomes, { minLength: 4, maxLength: 4 }),
+    order: fc.shuffledSubarray([0, 1, 2, 3, 0, 1, 2, 3], { minLength: 8 }),
+    atOnce: fc.boolean(),
+  });
+  let projects = 0;
+  const property = fc.asyncProperty(scenario, async ({ runs, order, atOnce }) => {
+    const project = `order-${projects++}`;
+    const send = (index) => {
+      const tests = runs[index].flatMap((outcome, title) => (outcome ? [{ title: String(title), outcome }] : []));
+      return server.upload(playwrightReport(tests, { startedAt: new Date(Date.UTC(2026, 0, 1, index * 9)) }), {
+        project,
+      });
+    };
+    if (atOnce) await Promise.all(order.map(send));
+    else for (const index of order) await send(index);
+
+    const tests = await server.db.test.findMany({ where: { project } });
+    const results = await recentResults(server.db, { project, tests: tests.map(({ number }) => number), limit: 50 });
+    const counts = await countResults(server.db, { project });
+    expect(await server.db.report.count({ where: { project } })).toBe(4);
+    expect(tests).toHaveLength([0, 1, 2, 3].filter((title) => runs.some((each) => each[title])).length);
+    for (const { number, titlePath } of tests) {
+      const expected = runs.flatMap((each) => each[titlePath[0]] ?? []);
+      expect(
+        results
+          .get(number)
+          .map(({ outcome }) => outcome)
+          .reverse(),
+      ).toEqual(expected);
+      expect(counts.get(number)).toMatchObject({
+        total: expected.length,
+        failed: expected.filter((each) => each === "failed").length,
+      });
+    }
+  });
+  await fc.assert(property, { seed: 6, numRuns: 6, endOnFailure: true });
+});
+
+test("a quarantine covers known errors until it expires", async ({ server }) => {
+  const { failures } = await run(server, [BROKEN]);
+  const expiresAt = new Date(server.clock.now().getTime() + DAY * 1000);
+  await server.api.triage.quarantine.mutate({ failureId: failures[0].id, reason: "Races the spinner", expiresAt });
+  const quarantined = async (failure) => (await run(server, [failure])).failures[0].quarantined;
+  const other = { ...BROKEN, error: "TypeError: total is undefined" };
+
+  expect([await quarantined(BROKEN), await quarantined(other), await quarantined(other)]).toEqual([true, false, false]);
+  server.clock.advance(DAY);
+  expect(await quarantined(BROKEN)).toBe(false);
+});
+
+test("a cause marked as known stops automatic requests", async ({ server }) => {
+  const { failures } = await run(server, [BROKEN], { branch: "first" });
+  await server.api.triage.annotateCause.mutate({ project, signature: failures[0].signature, known: true });
+
+  expect((await run(server, [BROKEN])).decision).toEqual({ action: "skip", reason: expect.stringContaining("known") });
+});
+
+test("the preview lists the reports that other settings would decide otherwise", async ({ server }) => {
+  const one = await run(server, [BROKEN]);
+  const two = await run(server, [BROKEN, { title: "pays", error: "Error: declined" }]);
+  await run(server, [MENDED]);
+
+  const preview = await server.api.triage.preview.query({ project, settings: { minFailedTests: 2 } });
+
+  expect(preview).toMatchObject({
+    reports: 3,
+    changed: [
+      {
+        reportId: two.id,
+        before: { action: "skip", reason: expect.stringContaining("cooldown") },
+        after: { action: "notify" },
+      },
+      { reportId: one.id, before: { action: "notify" }, after: { action: "skip" } },
+    ],
+  });
+  const matches = await server.api.triage.matchNames.query({ project, subject: "test", patterns: ["pay"] });
+  expect(matches).toEqual({ matched: 1, total: 2, names: ["shop.spec.ts › pays"] });
+});
+
+test("retention deletes old reports and their counts, but keeps what an attempt refers to", async ({ server }) => {
+  const { report } = await queuedSession(server);
+  await run(server, [{ title: "pays", outcome: "flaky" }]);
+  server.clock.advance(89 * DAY);
+  await server.settle();
+  expect(await server.db.report.count()).toBe(2);
+
+  server.clock.advance(2 * DAY);
+  await server.settle();
+
+  expect(await server.db.report.findMany({ select: { id: true } })).toEqual([{ id: report.id }]);
+  expect([await server.db.failure.count(), await server.db.cause.count()]).toEqual([1, 1]);
+  expect([...(await countResults(server.db, { project })).values()]).toMatchObject([{ total: 1, failed: 1 }]);
+});
