@@ -44,12 +44,12 @@ export function AttemptPage({ id }: { id: string }): ReactNode {
               <div className="flex flex-col gap-4">
                 <AttemptStory attempt={attempt} />
                 {attempt.session && <Chat sessionId={attempt.session.id} onChange={() => void query.refetch()} />}
-                <OriginalFailures attempt={attempt} />
               </div>
               <div className="flex flex-col gap-4">
                 <AttemptFacts attempt={attempt} />
               </div>
             </div>
+            <OriginalFailures attempt={attempt} />
           </>
         )}
       </QueryState>

@@ -1,18 +1,16 @@
 import type { ReactNode } from "react";
+import { EvidenceView } from "@/components/evidence";
 import { Card, CodeBlock } from "@/components/ui";
 import type { AttemptProps } from "./types";
 
-/** The error of one test for each signature, as CI reported it. */
+/** The error and evidence of one test for each signature, as CI reported them. */
 export function OriginalFailures({ attempt: { failures } }: AttemptProps): ReactNode {
-  if (failures.length === 0) return null;
-  return (
-    <Card title="What failed in CI">
-      {failures.map(({ id, name, error }) => (
-        <div key={id} className="flex flex-col gap-1.5">
-          {failures.length > 1 && <p className="truncate font-medium">{name}</p>}
-          <CodeBlock label="Error" code={error} className="max-h-56" />
-        </div>
-      ))}
-    </Card>
-  );
+  return failures.map(({ id, name, error, stored }) => (
+    <div key={id} className="flex flex-col gap-4">
+      <Card title="What failed in CI" description={<span className="line-clamp-2">{name}</span>}>
+        <CodeBlock label="Error" code={error} className="max-h-56" />
+      </Card>
+      {stored && <EvidenceView failureId={id} />}
+    </div>
+  ));
 }

@@ -7,7 +7,7 @@ import { routes } from "@/lib/routes";
 import { useTRPC } from "@/lib/trpc/client";
 
 /** Why a pending attempt has not started. */
-export function WaitingNotice({ project }: { project: string }): ReactNode {
+export function WaitingNotice({ project, onlyProblems }: { project: string; onlyProblems?: boolean }): ReactNode {
   const { data } = useQuery(useTRPC().setup.status.queryOptions({ project }, { refetchInterval: 3000 }));
   if (!data) return null;
   const able = data.runners.filter((runner) => runner.capabilities.modelKey);
@@ -27,6 +27,7 @@ export function WaitingNotice({ project }: { project: string }): ReactNode {
       </Notice>
     );
   }
+  if (onlyProblems) return null;
   return (
     <Notice title="Waiting for a runner">
       {able.every((runner) => runner.session)

@@ -40,6 +40,10 @@ function oneOrMany<Value extends string>(one: z.ZodType<Value, Value>) {
   return z.preprocess((value: Value | readonly Value[]) => [value].flat(), z.array(one));
 }
 
+function commaList<Value extends string>(one: z.ZodType<Value, Value>) {
+  return z.preprocess((text: string) => text.split(","), z.array(one)).optional();
+}
+
 /** Both ends are included. A day runs from midnight to midnight in `timeZone`, by default UTC. */
 export const attemptScope = z.object({
   project: z.string().nullish(),
@@ -59,9 +63,23 @@ export const attemptFilter = attemptScope.extend({
   testNumber: z.int32().nullish(),
   signature: z.string().nullish(),
   classification: classification.nullish(),
+  /** Makes the filters by test pass over the tests that were only context. One by class always does. */
+  workedOn: z.boolean().nullish(),
   reportId: z.string().nullish(),
+  /** The first line of its error, as the statistics give it. */
+  error: z.string().nullish(),
 });
 export type AttemptFilter = z.infer<typeof attemptFilter>;
+
+/** The same filter as the text of a query string, where commas part a list. */
+export const attemptQuery = attemptFilter.extend({
+  status: commaList(attemptStatus),
+  group: commaList(attemptGroup),
+  review: commaList(reviewState),
+  testNumber: z.coerce.number().pipe(z.int32()).optional(),
+  excludeScripted: z.stringbool().optional(),
+  workedOn: z.stringbool().optional(),
+});
 
 /** Gives only what a page shows, so that an attempt on 200 tests with long errors stays small. */
 const brief = z.boolean().nullish();

@@ -24,24 +24,28 @@ export const GROUPS: Record<AttemptGroup, Prisma.Sql> = {
 /** Leaves out the tests that were only context. An attempt that ended before it began any counts for its first. */
 export const WORKED_ON = sql`(t.outcome IS DISTINCT FROM 'not_attempted' OR t.position = 0)`;
 
+export const ERROR_LINE = sql`left(split_part(a.error, chr(10), 1), 200)`;
+
 export function allOf(conditions: (Prisma.Sql | false | "" | null | undefined)[]): Prisma.Sql {
   return join([sql`TRUE`, ...conditions.filter((condition) => condition instanceof Prisma.Sql)], " AND ");
 }
 
-function testCondition({ project, testName, testNumber, signature, classification }: AttemptFilter): Prisma.Sql | null {
+function testCondition(filter: AttemptFilter): Prisma.Sql | null {
+  const { project, testName, testNumber, signature, classification, workedOn } = filter;
   if (!testName && testNumber == null && !signature && !classification) return null;
   const matches = allOf([
     project && sql`t.project = ${project}`,
     testName && sql`t.name ILIKE ${`%${testName.replace(/[\\%_]/g, "\\$&")}%`}`,
     testNumber != null && sql`t."testNumber" = ${testNumber}`,
     signature && sql`t.signature = ${signature}`,
-    classification && sql`t.classification = ${classification}::"Classification" AND ${WORKED_ON}`,
+    classification && sql`t.classification = ${classification}::"Classification"`,
+    (classification ?? workedOn) && WORKED_ON,
   ]);
   return sql`EXISTS (SELECT FROM "AttemptTest" t WHERE t."attemptId" = a.id AND ${matches})`;
 }
 
 export function matching(filter: AttemptFilter): Prisma.Sql {
-  const { project, status, group, review, reportId, excludeScripted } = filter;
+  const { project, status, group, review, reportId, error, excludeScripted } = filter;
   const { from, before } = periodOf(filter);
   return allOf([
     project && sql`a.project = ${project}`,
@@ -52,6 +56,7 @@ export function matching(filter: AttemptFilter): Prisma.Sql {
     !!review?.length && sql`a.review = ANY(${review}::"ReviewState"[])`,
     ...(group ?? []).map((name) => GROUPS[name]),
     reportId && sql`a."reportId" = ${reportId}`,
+    error && sql`${ERROR_LINE} = ${error}`,
     testCondition(filter),
   ]);
 }

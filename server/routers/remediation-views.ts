@@ -1,5 +1,5 @@
-import { getAttemptInput, listAttemptsInput } from "@/lib/contracts/insights";
-import { getAttempt, listAttempts } from "@/server/insights";
+import { attemptScope, getAttemptInput, listAttemptsInput } from "@/lib/contracts/insights";
+import { getAttempt, getStats, listAttempts } from "@/server/insights";
 import { allow, router } from "./trpc";
 
 export const remediationViews = router({
@@ -9,4 +9,7 @@ export const remediationViews = router({
   getById: allow("read")
     .input(getAttemptInput)
     .query(({ ctx, input }) => getAttempt(ctx.deps, input)),
+  getStats: allow("read")
+    .input(attemptScope.nullish())
+    .query(({ ctx, input }) => getStats(ctx.deps, input ?? {})),
 });

@@ -1,4 +1,6 @@
-import { getPatch } from "@/server/insights";
+import { ReadableStream } from "node:stream/web";
+import { attemptQuery, attemptScope } from "@/lib/contracts/insights";
+import { attemptsCsv, getPatch, metricsCsv, periodOf } from "@/server/insights";
 import type { Route } from "./route";
 
 function download(body: BodyInit, type: string, filename: string): Response {
@@ -10,6 +12,26 @@ function download(body: BodyInit, type: string, filename: string): Response {
 }
 
 export const dashboardExportRoutes: Route[] = [
+  {
+    method: "GET",
+    path: "/api/v1/attempts.csv",
+    access: "read",
+    async handle({ deps, http }) {
+      const filter = attemptQuery.parse(http.req.query());
+      // Once the stream has begun, a bad period could no longer be refused.
+      periodOf(filter);
+      return download(ReadableStream.from(attemptsCsv(deps, filter)) as BodyInit, "text/csv", "regreen-attempts.csv");
+    },
+  },
+  {
+    method: "GET",
+    path: "/api/v1/metrics.csv",
+    access: "read",
+    async handle({ deps, http }) {
+      const scope = attemptScope.parse(attemptQuery.parse(http.req.query()));
+      return download((await metricsCsv(deps, scope)) as BodyInit, "text/csv", "regreen-metrics.csv");
+    },
+  },
   {
     method: "GET",
     path: "/api/v1/attempts/:id/patch",

@@ -1,0 +1,48 @@
+import type { ReactNode } from "react";
+import { Stat } from "@/components/ui";
+import { formatDuration, formatNumber, formatPercent, formatUsd, plural } from "@/lib/format";
+import type { FigureProps } from "./types";
+
+function detail(count: string, definition: string): ReactNode {
+  return (
+    <>
+      <p className="text-foreground">{count}</p>
+      <p className="mt-1">{definition}</p>
+    </>
+  );
+}
+
+export function Headline({ stats, rows }: FigureProps): ReactNode {
+  const { succeeded, decided, confirmed, byStatus, costUsd, costedFixes } = stats;
+  return (
+    <div className="grid grid-cols-2 gap-4 lg:grid-cols-4">
+      <Stat
+        label="Success rate"
+        value={formatPercent(stats.successRate)}
+        detail={detail(`${formatNumber(succeeded)} of ${plural(decided, "attempt")}`, "Fixed and not refuted, out of fixed, partly fixed, failed and escalated.")}
+        href={rows({ group: "decided" })}
+      />
+      <Stat
+        label="Confirmed by CI"
+        value={formatPercent(stats.confirmedRate)}
+        detail={detail(`${formatNumber(confirmed)} of ${formatNumber(byStatus.fixed)} fixed`, "A later CI run held the fix and passed its tests.")}
+        href={rows({ group: "confirmed" })}
+      />
+      <Stat
+        label="Median time to fix"
+        value={formatDuration(stats.medianTimeToFixMs)}
+        detail={detail(
+          succeeded === 0 ? "0 successes" : `Mean ${formatDuration(stats.meanTimeToFixMs)}, over ${plural(succeeded, "success", "successes")}`,
+          "From an attempt's acceptance to its end.",
+        )}
+        href={rows({ group: "succeeded" })}
+      />
+      <Stat
+        label="Cost per fix"
+        value={formatUsd(stats.costPerFixUsd)}
+        detail={detail(`${formatUsd(costUsd)} for ${plural(costedFixes, "success", "successes")}`, "What every attempt cost, the unsuccessful too, for each success.")}
+        href={rows()}
+      />
+    </div>
+  );
+}

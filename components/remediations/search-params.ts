@@ -1,0 +1,58 @@
+import {
+  createLoader,
+  createParser,
+  createSerializer,
+  type inferParserType,
+  parseAsBoolean,
+  parseAsInteger,
+  parseAsString,
+  parseAsStringLiteral,
+} from "nuqs/server";
+import { attemptStatus } from "@/lib/contracts/attempt";
+import { attemptGroup, day, reviewState } from "@/lib/contracts/insights";
+import { classification } from "@/lib/contracts/results";
+import { routes } from "@/lib/routes";
+import type { RouterInputs } from "@/lib/trpc/types";
+
+export const parseAsDay = createParser({ parse: (text) => day.safeParse(text).data ?? null, serialize: String });
+
+/** Named as `remediation.list` names them. */
+export const attemptParams = {
+  testName: parseAsString,
+  status: parseAsStringLiteral(attemptStatus.options),
+  review: parseAsStringLiteral(reviewState.options),
+  from: parseAsDay,
+  to: parseAsDay,
+  group: parseAsStringLiteral(attemptGroup.options),
+  classification: parseAsStringLiteral(classification.options),
+  testNumber: parseAsInteger,
+  workedOn: parseAsBoolean,
+  signature: parseAsString,
+  reportId: parseAsString,
+  error: parseAsString,
+  excludeScripted: parseAsBoolean,
+};
+export type AttemptParams = inferParserType<typeof attemptParams>;
+
+export const loadAttemptParams = createLoader(attemptParams);
+const serialize = createSerializer({ ...attemptParams, project: parseAsString, timeZone: parseAsString });
+
+/** The Remediations page, filtered. */
+export function attemptsHref(project: string, params: Partial<AttemptParams>): string {
+  return serialize(routes.remediations(project), params);
+}
+
+export function csvHref(file: "attempts" | "metrics", params: Partial<AttemptParams> & { project: string; timeZone: string | null }): string {
+  return serialize(`/api/v1/${file}.csv`, params);
+}
+
+/** The input for one of the page's two tables. The zone only goes with dates, so that the server can prefetch without. */
+export function listInput(
+  project: string,
+  params: AttemptParams,
+  table: "open" | "ended",
+  timeZone: string | null = null,
+): NonNullable<RouterInputs["remediation"]["list"]> {
+  const group = params.group ? [table, params.group] : [table];
+  return { ...params, project, group, timeZone: params.from || params.to ? timeZone : null, brief: true };
+}
