@@ -30,7 +30,10 @@ export function BarList({ rows }: { rows: BarRow[] }): ReactNode {
             </span>
             {color && (
               <span className="mt-1 block h-1.5 overflow-clip rounded-full bg-hover">
-                <span className={cn("block h-full rounded-full", color)} style={{ width: `${(100 * count) / most}%` }} />
+                <span
+                  className={cn("block h-full rounded-full", color)}
+                  style={{ width: `${(100 * count) / most}%` }}
+                />
               </span>
             )}
           </Link>

@@ -15,10 +15,19 @@ export function Funnel({ stats: { funnel }, rows }: FigureProps): ReactNode {
     ...{ href: rows({ group }), color: "bg-chart-1" },
   });
   return (
-    <Card flush title="From failure to lasting fix" description="One session can take many failures, so the bars begin at sessions.">
+    <Card
+      flush
+      title="From failure to lasting fix"
+      description="One session can take many failures, so the bars begin at sessions."
+    >
       <BarList
         rows={[
-          { label: "Failures", detail: "failed and flaky results", count: funnel.failures, href: routes.tests(project) },
+          {
+            label: "Failures",
+            detail: "failed and flaky results",
+            count: funnel.failures,
+            href: routes.tests(project),
+          },
           { label: "Sessions", detail: "attempts accepted", count: funnel.sessions, href: rows(), color: "bg-chart-2" },
           stage("Proven", "all or some tests fixed", "proven"),
           stage("Merged", "of the proven", "merged"),
@@ -36,7 +45,13 @@ export function Endings({ stats, rows }: FigureProps): ReactNode {
       const { label, meaning } = ATTEMPT_STATUSES[status];
       return { label, detail: meaning, count: stats.byStatus[status], href: rows({ status }), color };
     }),
-    { label: "Did not hold", detail: "A rerun in CI failed, or the error came back.", count: stats.refuted, href: rows({ group: "refuted" }), color },
+    {
+      label: "Did not hold",
+      detail: "A rerun in CI failed, or the error came back.",
+      count: stats.refuted,
+      href: rows({ group: "refuted" }),
+      color,
+    },
   ];
   return (
     <Card flush title="Why attempts fail" description="How each attempt that was no success ended.">
@@ -47,7 +62,11 @@ export function Endings({ stats, rows }: FigureProps): ReactNode {
 
 export function Errors({ stats, rows }: FigureProps): ReactNode {
   return (
-    <Card flush title="Most common errors" description={`The first line of the error, among ${plural(stats.byStatus.failed, "failed attempt")}.`}>
+    <Card
+      flush
+      title="Most common errors"
+      description={`The first line of the error, among ${plural(stats.byStatus.failed, "failed attempt")}.`}
+    >
       <BarList
         rows={stats.commonErrors.map(({ error, count }) => ({
           ...{ label: stripAnsi(error), count },
@@ -72,7 +91,10 @@ export function TestRankings({ stats, rows }: FigureProps): ReactNode {
       <Card flush title="Most often failing tests" description="Failed and flaky results, on every branch.">
         <BarList
           rows={stats.mostFailingTests.map(({ project, testNumber, name, count, failed, flaky, runs }) => {
-            const kinds = [failed > 0 && `failed in ${formatNumber(failed)}`, flaky > 0 && `flaked in ${formatNumber(flaky)}`];
+            const kinds = [
+              failed > 0 && `failed in ${formatNumber(failed)}`,
+              flaky > 0 && `flaked in ${formatNumber(flaky)}`,
+            ];
             const detail = `${kinds.filter(Boolean).join(", ")} of ${plural(runs, "run")}`;
             return { label: name, detail, count, href: routes.test(project, testNumber), color: "bg-chart-failed" };
           })}

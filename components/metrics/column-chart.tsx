@@ -27,7 +27,13 @@ function LinkedBar({ x, y, width, height, background, payload }: BarShapeProps):
   return (
     <Link href={href} prefetch={false} aria-label={`${label}: ${text}`} className="hover:opacity-80">
       <rect x={x} y={background?.y ?? y} width={width} height={background?.height ?? height} fill="transparent" />
-      <rect x={x} y={base - drawn} width={width} height={drawn - green} fill={value === 0 ? "var(--chart-failed)" : "var(--chart-skipped)"} />
+      <rect
+        x={x}
+        y={base - drawn}
+        width={width}
+        height={drawn - green}
+        fill={value === 0 ? "var(--chart-failed)" : "var(--chart-skipped)"}
+      />
       <rect x={x} y={base - green} width={width} height={green} fill="var(--chart-passed)" />
     </Link>
   );
@@ -47,7 +53,14 @@ export function ColumnChart({ columns, percent }: { columns: ChartColumn[]; perc
         minTickGap={16}
         stroke="var(--border-strong)"
       />
-      <YAxis {...(percent && { domain: [0, 100], unit: "%" })} allowDecimals={false} width={42} tick={TICK} tickLine={false} axisLine={false} />
+      <YAxis
+        {...(percent && { domain: [0, 100], unit: "%" })}
+        allowDecimals={false}
+        width={42}
+        tick={TICK}
+        tickLine={false}
+        axisLine={false}
+      />
       <Tooltip
         filterNull={false}
         isAnimationActive={false}

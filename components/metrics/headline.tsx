@@ -19,20 +19,28 @@ export function Headline({ stats, rows }: FigureProps): ReactNode {
       <Stat
         label="Success rate"
         value={formatPercent(stats.successRate)}
-        detail={detail(`${formatNumber(succeeded)} of ${plural(decided, "attempt")}`, "Fixed and not refuted, out of fixed, partly fixed, failed and escalated.")}
+        detail={detail(
+          `${formatNumber(succeeded)} of ${plural(decided, "attempt")}`,
+          "Fixed and not refuted, out of fixed, partly fixed, failed and escalated.",
+        )}
         href={rows({ group: "decided" })}
       />
       <Stat
         label="Confirmed by CI"
         value={formatPercent(stats.confirmedRate)}
-        detail={detail(`${formatNumber(confirmed)} of ${formatNumber(byStatus.fixed)} fixed`, "A later CI run held the fix and passed its tests.")}
+        detail={detail(
+          `${formatNumber(confirmed)} of ${formatNumber(byStatus.fixed)} fixed`,
+          "A later CI run held the fix and passed its tests.",
+        )}
         href={rows({ group: "confirmed" })}
       />
       <Stat
         label="Median time to fix"
         value={formatDuration(stats.medianTimeToFixMs)}
         detail={detail(
-          succeeded === 0 ? "0 successes" : `Mean ${formatDuration(stats.meanTimeToFixMs)}, over ${plural(succeeded, "success", "successes")}`,
+          succeeded === 0
+            ? "0 successes"
+            : `Mean ${formatDuration(stats.meanTimeToFixMs)}, over ${plural(succeeded, "success", "successes")}`,
           "From an attempt's acceptance to its end.",
         )}
         href={rows({ group: "succeeded" })}
@@ -40,7 +48,10 @@ export function Headline({ stats, rows }: FigureProps): ReactNode {
       <Stat
         label="Cost per fix"
         value={formatUsd(stats.costPerFixUsd)}
-        detail={detail(`${formatUsd(costUsd)} for ${plural(costedFixes, "success", "successes")}`, "What every attempt cost, the unsuccessful too, for each success.")}
+        detail={detail(
+          `${formatUsd(costUsd)} for ${plural(costedFixes, "success", "successes")}`,
+          "What every attempt cost, the unsuccessful too, for each success.",
+        )}
         href={rows()}
       />
     </div>

@@ -30,7 +30,12 @@ function lastDays(period: PeriodName, now: number | null): { from: string | null
 function ProjectChoice(): ReactNode {
   const [project, projects, router] = [useProject(), useProjects(), useRouter()];
   return (
-    <Select aria-label="Project" className="max-w-56" value={project} onChange={({ target }) => router.push(routes.metrics(target.value) + location.search)}>
+    <Select
+      aria-label="Project"
+      className="max-w-56"
+      value={project}
+      onChange={({ target }) => router.push(routes.metrics(target.value) + location.search)}
+    >
       {projects.map(({ name }) => (
         <option key={name}>{name}</option>
       ))}
@@ -40,7 +45,11 @@ function ProjectChoice(): ReactNode {
 
 function Caveat({ stats: { total, scripted } }: Pick<FigureProps, "stats">): ReactNode {
   if (total === 0) {
-    return <Notice tone="neutral" title="No attempt began in this period">Choose a longer one, or request a fix from a report&apos;s failures.</Notice>;
+    return (
+      <Notice tone="neutral" title="No attempt began in this period">
+        Choose a longer one, or request a fix from a report&apos;s failures.
+      </Notice>
+    );
   }
   if (scripted === 0) return null;
   return (
@@ -57,7 +66,11 @@ export function MetricsPage(): ReactNode {
   const view = { ...(custom ? { from, to } : lastDays(period, now)), excludeScripted };
   const scope = { ...view, project, timeZone };
   const query = useQuery(
-    useTRPC().remediation.getStats.queryOptions(scope, { enabled: timeZone !== null, placeholderData: keepPreviousData, refetchInterval: 60_000 }),
+    useTRPC().remediation.getStats.queryOptions(scope, {
+      enabled: timeZone !== null,
+      placeholderData: keepPreviousData,
+      refetchInterval: 60_000,
+    }),
   );
   const rows: FigureProps["rows"] = (filter) => attemptsHref(project, { ...view, ...filter });
   return (
@@ -74,7 +87,11 @@ export function MetricsPage(): ReactNode {
       />
       <Toolbar>
         <ProjectChoice />
-        <Select aria-label="Period" value={custom ? "" : period} onChange={({ target }) => void setParams({ period: target.value as PeriodName, from: null, to: null })}>
+        <Select
+          aria-label="Period"
+          value={custom ? "" : period}
+          onChange={({ target }) => void setParams({ period: target.value as PeriodName, from: null, to: null })}
+        >
           {custom && <option value="">Chosen days</option>}
           {Object.entries(PERIODS).map(([name, label]) => (
             <option key={name} value={name}>
@@ -82,15 +99,25 @@ export function MetricsPage(): ReactNode {
             </option>
           ))}
         </Select>
-        <DateRange from={view.from} to={view.to} onChange={(days) => void setParams({ ...days, period: days.from || days.to ? null : "all" })} />
+        <DateRange
+          from={view.from}
+          to={view.to}
+          onChange={(days) => void setParams({ ...days, period: days.from || days.to ? null : "all" })}
+        />
         <label className="flex h-8 items-center gap-2 sm:ml-2">
-          <Checkbox checked={excludeScripted ?? false} onChange={({ target }) => void setParams({ excludeScripted: target.checked || null })} />
+          <Checkbox
+            checked={excludeScripted ?? false}
+            onChange={({ target }) => void setParams({ excludeScripted: target.checked || null })}
+          />
           Leave out scripted runs
         </label>
       </Toolbar>
       <QueryState query={query}>
         {(stats) => (
-          <div aria-busy={query.isPlaceholderData} className={cn("flex flex-col gap-4", query.isPlaceholderData && "opacity-60")}>
+          <div
+            aria-busy={query.isPlaceholderData}
+            className={cn("flex flex-col gap-4", query.isPlaceholderData && "opacity-60")}
+          >
             <Caveat stats={stats} />
             <Headline stats={stats} rows={rows} />
             <div className="grid grid-cols-1 gap-4 lg:grid-cols-2">

@@ -1,7 +1,13 @@
 import { parseAsBoolean, parseAsStringLiteral } from "nuqs/server";
 import { parseAsDay } from "@/components/remediations/search-params";
 
-export const PERIODS = { "7": "Last 7 days", "30": "Last 30 days", "90": "Last 90 days", "365": "Last 365 days", all: "All time" };
+export const PERIODS = {
+  "7": "Last 7 days",
+  "30": "Last 30 days",
+  "90": "Last 90 days",
+  "365": "Last 365 days",
+  all: "All time",
+};
 export type PeriodName = keyof typeof PERIODS;
 
 /** `from` or `to` takes the place of `period`. */

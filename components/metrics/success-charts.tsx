@@ -34,13 +34,24 @@ export function OverTime({ stats, rows, by, onStep }: OverTimeProps): ReactNode 
   );
   return (
     <>
-      <Card title="Success rate over time" description={`By the ${step} an attempt began. A gap means no data.`} actions={choice}>
+      <Card
+        title="Success rate over time"
+        description={`By the ${step} an attempt began. A gap means no data.`}
+        actions={choice}
+      >
         <Chart
           percent
-          columns={labelled.map(({ label, from, to, ...span }) => ({ label, ...rate(span), href: rows({ from, to, group: "decided" }) }))}
+          columns={labelled.map(({ label, from, to, ...span }) => ({
+            label,
+            ...rate(span),
+            href: rows({ from, to, group: "decided" }),
+          }))}
         />
       </Card>
-      <Card title="Attempts over time" description={`All ${plural(stats.total, "attempt")}, with the successes in green.`}>
+      <Card
+        title="Attempts over time"
+        description={`All ${plural(stats.total, "attempt")}, with the successes in green.`}
+      >
         <Chart
           columns={labelled.map(({ label, from, to, total, succeeded }) => ({
             ...{ label, value: total || null, part: succeeded, href: rows({ from, to }) },

@@ -2,7 +2,16 @@
 
 import { X } from "lucide-react";
 import type { ReactNode } from "react";
-import { ATTEMPT_STATUSES, Button, CLASSIFICATIONS, SearchInput, Select, type StatusLook, stripAnsi, Toolbar } from "@/components/ui";
+import {
+  ATTEMPT_STATUSES,
+  Button,
+  CLASSIFICATIONS,
+  SearchInput,
+  Select,
+  type StatusLook,
+  stripAnsi,
+  Toolbar,
+} from "@/components/ui";
 import type { AttemptGroup } from "@/lib/contracts/insights";
 import { DateRange } from "./date-range";
 import { REVIEWS } from "./looks";
@@ -61,12 +70,26 @@ type FiltersProps = { params: AttemptParams; onChange: (change: Partial<AttemptP
 export function AttemptFilters({ params, onChange }: FiltersProps): ReactNode {
   return (
     <Toolbar>
-      <SearchInput label="Filter by test" value={params.testName ?? ""} onChange={({ target }) => onChange({ testName: target.value || null })} />
-      <Choice label="Status" looks={ATTEMPT_STATUSES} value={params.status} onChange={(status) => onChange({ status })} />
+      <SearchInput
+        label="Filter by test"
+        value={params.testName ?? ""}
+        onChange={({ target }) => onChange({ testName: target.value || null })}
+      />
+      <Choice
+        label="Status"
+        looks={ATTEMPT_STATUSES}
+        value={params.status}
+        onChange={(status) => onChange({ status })}
+      />
       <Choice label="Review" looks={REVIEWS} value={params.review} onChange={(review) => onChange({ review })} />
       <DateRange from={params.from} to={params.to} onChange={onChange} />
       {linkedFilters(params).map(([name, label]) => (
-        <Button key={name} className="max-w-72 bg-accent-soft" aria-label={`Remove the filter: ${label}`} onClick={() => onChange({ [name]: null })}>
+        <Button
+          key={name}
+          className="max-w-72 bg-accent-soft"
+          aria-label={`Remove the filter: ${label}`}
+          onClick={() => onChange({ [name]: null })}
+        >
           <span className="truncate">{label}</span>
           <X className="size-3.5" />
         </Button>

@@ -22,9 +22,18 @@ export function RemediationsPage(): ReactNode {
   const [project, trpc, timeZone] = [useProject(), useTRPC(), useTimeZone()];
   const [params, setParams] = useQueryStates(attemptParams);
   const settled = { ...params, testName: useDebounced(params.testName) };
-  const live = { ...byCursor, enabled: timeZone !== null, placeholderData: keepPreviousData, refetchInterval: REFRESH_MS };
-  const active = useInfiniteQuery(trpc.remediation.list.infiniteQueryOptions(listInput(project, settled, "open", timeZone), live));
-  const history = useInfiniteQuery(trpc.remediation.list.infiniteQueryOptions(listInput(project, settled, "ended", timeZone), live));
+  const live = {
+    ...byCursor,
+    enabled: timeZone !== null,
+    placeholderData: keepPreviousData,
+    refetchInterval: REFRESH_MS,
+  };
+  const active = useInfiniteQuery(
+    trpc.remediation.list.infiniteQueryOptions(listInput(project, settled, "open", timeZone), live),
+  );
+  const history = useInfiniteQuery(
+    trpc.remediation.list.infiniteQueryOptions(listInput(project, settled, "ended", timeZone), live),
+  );
 
   const filtered = Object.values(params).some((value) => value !== null);
   const running = active.data?.pages[0]?.items ?? [];
@@ -41,7 +50,9 @@ export function RemediationsPage(): ReactNode {
         actions={<CsvLink href={csvHref("attempts", { ...params, project, timeZone })}>Export CSV</CsvLink>}
       />
       <AttemptFilters params={params} onChange={(change) => void setParams(change)} />
-      {running.some(({ status, external }) => status === "pending" && !external) && <WaitingNotice project={project} onlyProblems />}
+      {running.some(({ status, external }) => status === "pending" && !external) && (
+        <WaitingNotice project={project} onlyProblems />
+      )}
       {(running.length > 0 || !filtered) && (
         <Card flush title="Active">
           <AttemptsTable
@@ -53,7 +64,11 @@ export function RemediationsPage(): ReactNode {
         </Card>
       )}
       <Card flush title="History">
-        <AttemptsTable label="Ended attempts" query={history} empty={filtered ? noMatch : <NoAttempts project={project} />} />
+        <AttemptsTable
+          label="Ended attempts"
+          query={history}
+          empty={filtered ? noMatch : <NoAttempts project={project} />}
+        />
       </Card>
     </Page>
   );

@@ -42,7 +42,10 @@ export function attemptsHref(project: string, params: Partial<AttemptParams>): s
   return serialize(routes.remediations(project), params);
 }
 
-export function csvHref(file: "attempts" | "metrics", params: Partial<AttemptParams> & { project: string; timeZone: string | null }): string {
+export function csvHref(
+  file: "attempts" | "metrics",
+  params: Partial<AttemptParams> & { project: string; timeZone: string | null },
+): string {
   return serialize(`/api/v1/${file}.csv`, params);
 }
 

@@ -30,5 +30,9 @@ export async function* attemptsCsv(deps: Deps, filter: AttemptFilter): AsyncGene
 
 /** One row for each day. */
 export async function metricsCsv(deps: Deps, scope: AttemptScope): Promise<Uint8Array> {
-  return toCsv(await countByDay(deps, scope, matching(scope)), ["day", "total", "decided", "succeeded", "successRate"], true);
+  return toCsv(
+    await countByDay(deps, scope, matching(scope)),
+    ["day", "total", "decided", "succeeded", "successRate"],
+    true,
+  );
 }

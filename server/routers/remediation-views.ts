@@ -4,8 +4,8 @@ import { allow, router } from "./trpc";
 
 export const remediationViews = router({
   list: allow("read")
-    .input(listAttemptsInput.nullish())
-    .query(({ ctx, input }) => listAttempts(ctx.deps, input ?? {})),
+    .input(listAttemptsInput.default({}))
+    .query(({ ctx, input }) => listAttempts(ctx.deps, input)),
   getById: allow("read")
     .input(getAttemptInput)
     .query(({ ctx, input }) => getAttempt(ctx.deps, input)),

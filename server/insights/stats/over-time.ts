@@ -18,7 +18,8 @@ const textOf = (date: Date): string => date.toISOString().slice(0, 10);
 function daysBetween(first: number, last: number, timeZone: string): string[] {
   const days: string[] = [];
   const end = new Date(textOf(new TZDate(last, timeZone)));
-  for (let day = new Date(textOf(new TZDate(first, timeZone))); day <= end; day = addDays(day, 1)) days.push(textOf(day));
+  for (let day = new Date(textOf(new TZDate(first, timeZone))); day <= end; day = addDays(day, 1))
+    days.push(textOf(day));
   return days;
 }
 

@@ -36,5 +36,9 @@ export function sumOf<Name extends string>(rows: Record<Name, number>[], name: N
 }
 
 export function totalSuccess(rows: SuccessCounts[]): Success {
-  return successOf({ total: sumOf(rows, "total"), decided: sumOf(rows, "decided"), succeeded: sumOf(rows, "succeeded") });
+  return successOf({
+    total: sumOf(rows, "total"),
+    decided: sumOf(rows, "decided"),
+    succeeded: sumOf(rows, "succeeded"),
+  });
 }

@@ -15,7 +15,11 @@ export default async function Remediations({ params, searchParams }: Props): Pro
   // Dates are the viewer's days, whose time zone only the browser knows.
   const tables = filter.from || filter.to ? [] : (["open", "ended"] as const);
   return (
-    <Prefetch queries={(trpc) => tables.map((table) => trpc.remediation.list.infiniteQueryOptions(listInput(project, filter, table), byCursor))}>
+    <Prefetch
+      queries={(trpc) =>
+        tables.map((table) => trpc.remediation.list.infiniteQueryOptions(listInput(project, filter, table), byCursor))
+      }
+    >
       <RemediationsPage />
     </Prefetch>
   );

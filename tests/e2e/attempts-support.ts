@@ -1,0 +1,20 @@
+import { randomUUID } from "node:crypto";
+import { playRunner } from "../support/played-runner";
+import { playwrightReport, type SampleTest } from "../support/reports";
+import type { Product } from "./support";
+
+/** Uploads failing tests and asks for a fix, which stays pending until `claim` plays the runner. */
+export async function requestFix(product: Product, project: string, tests: SampleTest[], notes?: string) {
+  const { api } = product;
+  await api.config.update.mutate({ project, settings: { repository: "/srv/shop.git", minFailedTests: 1000 } });
+  const { body } = await product.upload(playwrightReport(tests), { project, commit: randomUUID().replaceAll("-", "") });
+  const failureIds = body.failures.map(({ id }: { id: string }) => id);
+  const { attemptId, sessionId, message } = await api.remediation.request.mutate({ failureIds, notes });
+  if (!attemptId || !sessionId) throw new Error(message);
+  async function claim() {
+    const runner = await playRunner(api, { project });
+    if (!runner) throw new Error("There was no session to claim.");
+    return runner;
+  }
+  return { attemptId, sessionId, claim };
+}
