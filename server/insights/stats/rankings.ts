@@ -55,7 +55,8 @@ export function commonErrors(db: Db, scope: Prisma.Sql): Promise<CommonError[]> 
 export async function countFailures(db: Db, input: AttemptScope): Promise<{ total: number; top: FailingTest[] }> {
   const { from, before } = periodOf(input);
   const failing: Omit<FailingTest, "name">[] = [];
-  for (const { project } of await db.testCatalog.findMany({ where: { project: input.project || undefined } })) {
+  const projects = await db.project.findMany({ where: { name: input.project || undefined }, select: { name: true } });
+  for (const { name: project } of projects) {
     for (const [testNumber, { passed, failed, flaky }] of await countResults(db, { project, from, to: before })) {
       const count = failed + flaky;
       if (count > 0) failing.push({ project, testNumber, count, failed, flaky, runs: passed + count });
