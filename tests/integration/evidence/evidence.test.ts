@@ -109,7 +109,6 @@ describe("attachments", () => {
   });
 
   test("are deleted with their evidence when retention ends, and not before", async ({ server }) => {
-    await server.api.projects.create.mutate({ name: "default" });
     await server.api.config.update.mutate({ project: "default", settings: { enabled: false } });
     const { failureId, attachments } = await upload(server, [TRACE]);
     server.clock.advance(13 * 86_400);
@@ -143,7 +142,6 @@ describe("the official MCP client", () => {
   }
 
   test("lists failures, reads a history, observes and requests a fix", async ({ server }) => {
-    await server.api.projects.create.mutate({ name: "default" });
     await server.api.config.update.mutate({
       project: "default",
       settings: { repository: "shop.git", minFailedTests: 5 },
