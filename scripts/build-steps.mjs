@@ -21,27 +21,32 @@ async function step({ stamp, inputs, announce }, work) {
   for (const file of inputs.flatMap(filesUnder)) hash.update(file).update(readFileSync(join(root, file)));
   const [digest, stampFile] = [hash.digest("hex"), join(root, stamp)];
   if (existsSync(stampFile) && readFileSync(stampFile, "utf8") === digest) return;
+  // On stderr, which keeps stdout clean for commands that print JSON.
   if (announce) console.error(announce);
   await work();
   mkdirSync(dirname(stampFile), { recursive: true });
   writeFileSync(stampFile, digest);
 }
 
-/** Output goes to stderr, which keeps stdout clean for commands that print JSON. */
+/** A tool's output is shown only if it fails. */
 function run(command, args, env = {}) {
-  const { status, error } = spawnSync(command, args, {
+  const { status, error, stdout, stderr } = spawnSync(command, args, {
     cwd: root,
-    stdio: ["ignore", 2, 2],
+    stdio: ["ignore", "pipe", "pipe"],
+    maxBuffer: Infinity,
     env: { ...process.env, ...env },
     shell: process.platform === "win32" && command === "npm",
   });
-  if (status !== 0) throw new Error(`${basename(command)} ${args.join(" ")} failed`, { cause: error });
+  if (status === 0) return;
+  throw new Error(`${basename(command)} ${args.join(" ")} failed:\n${error?.message ?? `${stdout}${stderr}`}`);
 }
 
 export function install() {
-  return step({ stamp: "node_modules/.regreen-stamp", inputs: ["package-lock.json"] }, () => {
-    console.error("Installing dependencies…");
-    run("npm", ["install", "--no-save", "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund"]);
+  const announce = "Installing dependencies…";
+  return step({ stamp: "node_modules/.regreen-stamp", inputs: ["package-lock.json"], announce }, () => {
+    // Under `npm install --global` or `npm pack --dry-run`, those settings would be inherited.
+    const here = ["--global=false", "--location=project", "--prefix=.", "--dry-run=false"];
+    run("npm", ["install", ...here, "--no-save", "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund"]);
   });
 }
 
@@ -90,7 +95,7 @@ export async function buildServer() {
 export async function buildWeb() {
   await install();
   const inputs = ["app", "components", "lib", "public", "next.config.mjs", "postcss.config.mjs", "package-lock.json"];
-  await step({ stamp: ".next/regreen-stamp", inputs, announce: "Building the dashboard…" }, () =>
+  await step({ stamp: ".next/regreen-stamp", inputs, announce: "Building the dashboard, which takes a minute or so…" }, () =>
     run(process.execPath, ["node_modules/next/dist/bin/next", "build"], {
       NEXT_TELEMETRY_DISABLED: "1",
       NODE_ENV: "production",
