@@ -21,6 +21,8 @@ const ALLOWED: Record<string, string[]> = {
 /** Each of these is harmless, or checks a secret or signature of its own. */
 const PUBLIC = [
   "GET /api/health",
+  "GET /api/traces/:id",
+  "POST /api/v1/github/webhook",
   "access.acceptInvite",
   "access.readInvite",
   "access.readResetLink",
@@ -29,7 +31,10 @@ const PUBLIC = [
 ];
 
 /** What a viewer may do beyond looking. */
-const READERS_MAY_POST = ["access.changePassword"];
+const READERS_MAY_POST = ["POST /api/mcp", "access.changePassword"];
+
+/** These take no login cookie. */
+const TOKENS_ONLY = ["POST /api/mcp"];
 
 const procedures = Object.entries(appRouter._def.procedures as unknown as Record<string, AnyTRPCProcedure>);
 const ENTRIES = [
@@ -100,10 +105,13 @@ test("each role and token scope gets what its rule allows and nothing else", asy
       const headers = { ...credentials, "content-type": "application/json" };
       const body = method === "POST" ? '{"json":0}' : undefined;
       const status = await statusOf(await fetch(server.url + path, { method, headers, body }), name);
-      const refusal = ["nobody", "unknown token"].includes(caller) ? 401 : 403;
-      const isRight = ALLOWED[access ?? ""]?.includes(caller)
-        ? status < 500 && status !== 401 && status !== 403
-        : status === refusal;
+      const isUnknown =
+        ["nobody", "unknown token"].includes(caller) || (TOKENS_ONLY.includes(name) && caller.endsWith("login"));
+      const refusal = isUnknown ? 401 : 403;
+      const isRight =
+        !isUnknown && ALLOWED[access ?? ""]?.includes(caller)
+          ? status < 500 && status !== 401 && status !== 403
+          : status === refusal;
       if (!isRight) wrong.push(`${name} answered ${status} to ${caller}`);
     };
     await Promise.all(callers.map(check));
