@@ -1,0 +1,26 @@
+import { buffer } from "node:stream/consumers";
+import { gzipSync } from "node:zlib";
+import { ZipFile } from "yazl";
+import { MAX_REPORT_BYTES, MAX_TESTS } from "@/server/readers";
+import { generateRun } from "./generate";
+
+const MB = 2 ** 20;
+const suiteOf = (body: string) => Buffer.from(`<testsuite name="suite">${body}</testsuite>`);
+
+/** yazl refuses to write such a name, so one of the same length is swapped afterwards. */
+async function escapingArchive() {
+  const zip = new ZipFile();
+  zip.addBuffer(generateRun(1, 1).xml, "xx/xx/report.xml");
+  zip.end();
+  const bytes = (await buffer(zip.outputStream)).toString("latin1");
+  return Buffer.from(bytes.replaceAll("xx/xx/", "../../"), "latin1");
+}
+
+/** Uploads that must be refused, each made only when it is needed. */
+export const REFUSALS: Record<string, () => Buffer | Promise<Buffer>> = {
+  "a report of 257 MB": () => Buffer.alloc(MAX_REPORT_BYTES + MB, " "),
+  "500,001 tests": () => suiteOf('<testcase name="test"/>'.repeat(MAX_TESTS + 1)),
+  "100,000 levels": () => suiteOf('<testsuite name="inner">'.repeat(100_000)),
+  "a gzip bomb of 4 GB": () => Buffer.concat(Array(256).fill(gzipSync(Buffer.alloc(16 * MB, " ")))),
+  "an archive with ../": escapingArchive,
+};

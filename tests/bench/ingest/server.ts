@@ -1,0 +1,55 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { readFileSync } from "node:fs";
+import { createInterface } from "node:readline";
+import { setTimeout as pause } from "node:timers/promises";
+import { packageFile } from "@/server/system";
+import { ADMIN_TOKEN, apiClient } from "../../support/api-client";
+
+/** The built server in a process of its own, with its background work on and no runner. */
+export async function startServer(storage: Record<string, string>) {
+  const env = { ...storage, PORT: "0", REGREEN_RUNNERS: "0", REGREEN_ADMIN_TOKEN: ADMIN_TOKEN };
+  const child = spawn(process.execPath, [packageFile("dist", "cli.mjs"), "start", "--api-only"], {
+    env: { ...env, PATH: process.env.PATH, REGREEN_LOG_LEVEL: "error" },
+    stdio: ["ignore", "pipe", "inherit"],
+  });
+  const exited = once(child, "exit");
+  let url: string | undefined;
+  for await (const line of createInterface(child.stdout)) if ((url = /ready at (\S+)/.exec(line)?.[1])) break;
+  if (!url) throw new Error("The server did not start.");
+  child.stdout.resume();
+  const client = apiClient(url);
+
+  return {
+    ...client,
+    /** Null where there is no /proc. */
+    peakMemoryMb() {
+      if (process.platform !== "linux") return null;
+      return Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${child.pid}/status`, "utf8"))?.[1]) / 1024;
+    },
+    /** Times `work`, and the slowest answer that /api/health gives meanwhile. */
+    async watch<Result>(work: () => Promise<Result>) {
+      let [done, healthMs] = [false, 0];
+      const asking = (async () => {
+        while (!done) {
+          const start = performance.now();
+          const response = await client.request("/api/health");
+          await response.text();
+          healthMs = Math.max(healthMs, response.ok ? performance.now() - start : Infinity);
+          await pause(50);
+        }
+      })();
+      const start = performance.now();
+      const result = await work().finally(() => (done = true));
+      const ms = performance.now() - start;
+      await asking;
+      return { result, ms, healthMs };
+    },
+    async stop() {
+      child.kill();
+      await exited;
+    },
+  };
+}
+
+export type BenchServer = Awaited<ReturnType<typeof startServer>>;
