@@ -3,7 +3,7 @@ import { QUARANTINED } from "@/components/reports/looks";
 import type { FailureRow } from "@/components/reports/types";
 import { describeRecord } from "@/components/tests/describe-record";
 import { TestName } from "@/components/tests/test-name";
-import { ClassificationBadge, type Column, StatusIcon, Time } from "@/components/ui";
+import { ClassificationBadge, type Column, StatusIcon } from "@/components/ui";
 import { plural } from "@/lib/format";
 
 function Test(row: FailureRow): ReactNode {
@@ -33,11 +33,5 @@ export const FAILURE_COLUMNS = {
     width: "w-66",
     hideBelow: "lg",
     cell: (row) => <span className="text-muted">{describeRecord(row.record)}</span>,
-  },
-  when: {
-    header: "When",
-    width: "w-25",
-    align: "right",
-    cell: (row) => <Time value={row.startedAt} className="text-muted" />,
   },
 } satisfies Record<string, Column<FailureRow>>;

@@ -1,34 +1,25 @@
 "use client";
 
-import { keepPreviousData, useInfiniteQuery, useQuery } from "@tanstack/react-query";
+import { useInfiniteQuery, useQuery } from "@tanstack/react-query";
 import { useQueryStates } from "nuqs";
 import type { ReactNode } from "react";
 import { useProject } from "@/components/shell/hooks";
 import { Card, OUTCOMES, Page, PagedTable, PageHeader, SearchInput, Toolbar, useDebounced } from "@/components/ui";
 import { reportResult } from "@/lib/contracts/dashboard";
 import { useTRPC } from "@/lib/trpc/client";
-import { byCursor } from "@/lib/trpc/query-client";
 import { Choice, NoMatch, NoReports } from "./filters";
-import { EAGER_REFRESH_MS, REFRESH_MS } from "./refresh";
+import { isBlank, LIVE_LIST } from "./live-list";
+import { REFRESH_MS } from "./refresh";
 import { REPORTS_TABLE } from "./reports-table";
 import { reportsParams } from "./search-params";
 
 export function ReportsPage(): ReactNode {
   const [trpc, project] = [useTRPC(), useProject()];
   const [params, setParams] = useQueryStates(reportsParams);
-  const reports = useInfiniteQuery(
-    trpc.dashboard.reports.infiniteQueryOptions(
-      { project, ...params, search: useDebounced(params.search) },
-      {
-        ...byCursor,
-        placeholderData: keepPreviousData,
-        refetchInterval: ({ state }) => (state.data?.pages[0]?.items.length ? REFRESH_MS : EAGER_REFRESH_MS),
-      },
-    ),
-  );
+  const filter = { ...params, search: useDebounced(params.search) };
+  const reports = useInfiniteQuery(trpc.dashboard.reports.infiniteQueryOptions({ project, ...filter }, LIVE_LIST));
   const { data: lanes } = useQuery(trpc.dashboard.lanes.queryOptions({ project }, { refetchInterval: REFRESH_MS }));
-  const filtered = Object.values(params).some(Boolean);
-  const blank = !filtered && !reports.isPlaceholderData && reports.data?.pages[0]?.items.length === 0;
+  const blank = isBlank(reports, [params, filter]);
   return (
     <Page>
       <PageHeader title="Reports" description="Every run that CI has sent, the latest first." />

@@ -20,7 +20,9 @@ export function Counts({ summary }: { summary: Summary }): ReactNode {
   ));
 }
 
-function Run({ branch, workflow, commit }: ReportRow): ReactNode {
+type AnyRun = Pick<ReportRow, "branch" | "workflow" | "commit" | "durationMs" | "startedAt">;
+
+function Run({ branch, workflow, commit }: AnyRun): ReactNode {
   return (
     <>
       <span className="font-medium">{branch}</span> <span className="ml-1 text-muted">{workflow}</span>{" "}
@@ -33,24 +35,29 @@ function Decision({ decisionAction, decisionReason }: ReportRow): ReactNode {
   return decisionAction && <DecisionBadge action={decisionAction} reason={decisionReason} />;
 }
 
-const columns: Column<ReportRow>[] = [
-  { header: "Result", width: "w-30", cell: (row) => <StatusBadge look={lookOfRun(row)} /> },
-  { header: "Run", cell: Run },
-  { header: "Tests", hideBelow: "md", cell: (row) => <Counts summary={row} /> },
-  { header: "Decision", width: "w-26", hideBelow: "lg", cell: (row) => row.failed + row.flaky > 0 && Decision(row) },
-  {
+export const RUN_COLUMNS = {
+  run: { header: "Run", cell: Run },
+  took: {
     header: "Took",
     width: "w-24",
     align: "right",
-    hideBelow: "xl",
     cell: ({ durationMs }) => durationMs !== null && <span className="text-muted">{formatDuration(durationMs)}</span>,
   },
-  {
+  started: {
     header: "Started",
     width: "w-25",
     align: "right",
     cell: (row) => <Time value={row.startedAt} className="text-muted" />,
   },
+} satisfies Record<string, Column<AnyRun>>;
+
+const columns: Column<ReportRow>[] = [
+  { header: "Result", width: "w-30", cell: (row) => <StatusBadge look={lookOfRun(row)} /> },
+  RUN_COLUMNS.run,
+  { header: "Tests", hideBelow: "md", cell: (row) => <Counts summary={row} /> },
+  { header: "Decision", width: "w-26", hideBelow: "lg", cell: (row) => row.failed + row.flaky > 0 && Decision(row) },
+  { ...RUN_COLUMNS.took, hideBelow: "xl" },
+  RUN_COLUMNS.started,
 ];
 
 export const REPORTS_TABLE = {

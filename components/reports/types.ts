@@ -6,3 +6,5 @@ export type Report = Dashboard["report"];
 export type FailureGroup = Dashboard["failureGroups"]["items"][number];
 export type FailureRow = FailureGroup["failures"][number];
 export type FailureFilter = Omit<RouterInputs["dashboard"]["failures"], "cursor">;
+export type Failure = Dashboard["failure"];
+export type TestRun = Failure["runs"][number];

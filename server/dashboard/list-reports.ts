@@ -1,7 +1,7 @@
 import type { InProject, ListReportsInput } from "@/lib/contracts/dashboard";
 import { VISIBLE } from "@/server/history";
 import type { Db, Deps, Prisma, Report } from "@/server/platform";
-import type { Page } from "./paging";
+import type { Page, RunCursor } from "./paging";
 import { containing } from "./text";
 
 const PAGE_SIZE = 50;
@@ -29,7 +29,7 @@ export async function readReportRows(db: Db, where: Prisma.ReportWhereInput, tak
 export async function listReports(
   { db }: Deps,
   { project, search, branch, workflow, result, cursor }: ListReportsInput,
-): Promise<Page<ReportRow, { startedAt: Date; id: string }>> {
+): Promise<Page<ReportRow, RunCursor>> {
   const AND: Prisma.ReportWhereInput[] = [{ project, branch: branch || undefined, workflow: workflow || undefined }];
   if (result) AND.push(RESULTS[result]);
   if (search) AND.push({ OR: ["commit", "runId", "branch", "workflow"].map((key) => ({ [key]: containing(search) })) });

@@ -8,3 +8,8 @@ export function pageOf<Item>(all: Item[], cursor: number | null | undefined, siz
   const end = (cursor ?? 0) + size;
   return { items: all.slice(end - size, end), nextCursor: end < all.length ? end : null };
 }
+
+export interface RunCursor {
+  startedAt: Date;
+  id: string;
+}

@@ -46,3 +46,7 @@ export async function withRecords<Row extends { testNumber: number }>(
     return { ...row, record: summary ? recordOf(summary) : NO_RUNS };
   });
 }
+
+export async function trackRecord(deps: Deps, project: string, testNumber: number): Promise<TrackRecord> {
+  return (await withRecords(deps, project, [{ testNumber }]))[0]?.record ?? NO_RUNS;
+}

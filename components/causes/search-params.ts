@@ -1,0 +1,4 @@
+import { parseAsString, parseAsStringLiteral } from "nuqs/server";
+import { causeStanding } from "@/lib/contracts/dashboard";
+
+export const causesParams = { search: parseAsString, standing: parseAsStringLiteral(causeStanding.options) };
