@@ -31,7 +31,7 @@ const PUBLIC = [
 ];
 
 /** What a viewer may do beyond looking. */
-const READERS_MAY_POST = ["POST /api/mcp", "access.changePassword"];
+const READERS_MAY_POST = ["DELETE /api/mcp", "POST /api/mcp", "access.changePassword"];
 
 /** These take no login cookie. */
 const TOKENS_ONLY = ["POST /api/mcp"];
