@@ -7,7 +7,7 @@ import { fieldsOf } from "@/components/settings/setting-field";
 import { SettingRows } from "@/components/settings/setting-rows";
 import { useDraft } from "@/components/settings/use-draft";
 import { useCan } from "@/components/shell/hooks";
-import { Button, Elapsed, ErrorNotice, Time } from "@/components/ui";
+import { AnsiText, Button, Elapsed, ErrorNotice, Time } from "@/components/ui";
 import { DEFAULT_PROJECT_SETTINGS, projectSettings } from "@/lib/contracts/project-settings";
 import type { CheckStep } from "@/lib/contracts/runner";
 import { type RouterOutputs, useTRPCClient } from "@/lib/trpc/client";
@@ -94,7 +94,13 @@ function CheckResult({ status: { check, runners } }: Pick<Props, "status">): Rea
       <p className="text-xs text-muted">
         Tried <Time value={check.requestedAt} />
       </p>
-      <Findings findings={check.steps.map((each) => ({ ...each, label: STEP_LABELS[each.step] }))} />
+      <Findings
+        findings={check.steps.map((each) => ({
+          ...each,
+          label: STEP_LABELS[each.step],
+          message: <AnsiText text={each.message} />,
+        }))}
+      />
     </>
   );
 }
