@@ -1,16 +1,27 @@
 import { EVIDENCE_ATTACHMENT } from "@/lib/contracts/evidence";
 import { routes } from "@/lib/routes";
 import { evidenceWith, reportWithAttachments, sampleTrace, SCRIPTED_PAGE } from "../support/evidence";
-import { expect, expectSoundPage, test } from "./support";
+import { expect, expectSoundPage, type Product, test } from "./support";
 
-test("a failure shows its trace on one axis, with bodies on click", async ({ product, project, engineer: page }) => {
+/** Uploads the report and requests a fix. With no runner the attempt waits, showing the failure's evidence. */
+async function attemptOn({ api, upload }: Product, project: string, report: string) {
+  await api.config.update.mutate({ project, settings: { repository: "shop.git", minFailedTests: 5 } });
+  const failureId: string = (await upload(report, { project })).body.failures[0].id;
+  const { attemptId } = await api.remediation.request.mutate({ failureIds: [failureId] });
+  return { failureId, address: routes.attempt(project, attemptId ?? "") };
+}
+
+test("an attempt shows its failure's trace on one axis, with bodies on click", async ({
+  product,
+  project,
+  engineer: page,
+}) => {
   const report = reportWithAttachments([
     { name: "trace", contentType: "application/zip", body: sampleTrace() },
     { name: "screenshot", contentType: "image/png", body: await page.screenshot() },
   ]);
-  const { body } = await product.upload(report, { project });
-  await page.goto(routes.failure(project, body.failures[0].id));
-  const evidence = page.getByRole("region", { name: "Evidence" });
+  await page.goto((await attemptOn(product, project, report)).address);
+  const evidence = page.getByRole("region", { name: "Evidence", exact: true });
 
   await evidence.getByRole("button", { name: "POST /api/save answered 200" }).click({ timeout: 30_000 });
   await expect(evidence.getByLabel("Request body", { exact: true })).toHaveText('{"token":"[masked]"}');
@@ -41,7 +52,7 @@ test("a script in a snapshot or attachment runs nothing", async ({ product, proj
     { name: "page.html", contentType: "text/html", body: SCRIPTED_PAGE },
     { name: "chart.svg", contentType: "image/svg+xml", body: SCRIPTED_PAGE },
   ]);
-  const failureId = (await product.upload(report, { project })).body.failures[0].id;
+  const { failureId, address } = await attemptOn(product, project, report);
   const { attachments } = await product.api.evidence.get.query({ failureId });
 
   // Opened in a tab of its own, nothing but the headers holds it back.
@@ -51,7 +62,7 @@ test("a script in a snapshot or attachment runs nothing", async ({ product, proj
     await expect(direct.locator("body")).toContainText("Page under test");
     expect(await direct.evaluate(() => window.origin)).toBe("null");
   }
-  await page.goto(routes.failure(project, failureId));
+  await page.goto(address);
   await expect(page.getByRole("button", { name: "<script>" })).toBeVisible();
   await page.getByRole("tab", { name: "Page" }).click();
   await expect(page.frameLocator("iframe").getByRole("heading")).toHaveText("Page under test");
