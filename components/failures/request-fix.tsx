@@ -4,7 +4,7 @@ import { useMutation, useQuery } from "@tanstack/react-query";
 import { Sparkles } from "lucide-react";
 import Link from "next/link";
 import type { ComponentProps, ReactNode } from "react";
-import { useCan, useProject } from "@/components/shell/hooks";
+import { useCan, useProject, useProjects } from "@/components/shell/hooks";
 import {
   Button,
   Dialog,
@@ -66,6 +66,8 @@ function RequestForm({ failureIds }: { failureIds: FailureIds }): ReactNode {
   const request = useMutation({
     mutationFn: async (notes: string) => client.remediation.request.mutate({ failureIds: await failureIds(), notes }),
   });
+  const isSample = useProjects().some((each) => each.name === project && each.isSample);
+  if (isSample) return <Notice>These failures are generated, so there is no code to repair.</Notice>;
   if (request.data) return <Confirmation result={request.data} />;
   return (
     <Form state={request} onSubmit={(value) => request.mutate(value("notes"))}>

@@ -18,7 +18,7 @@ const asOperand = (file: string): string => file.replace(/^-+/, "");
 function wordsOf({ format, framework, test: { file, titlePath, variant } }: RerunFacts): string[] | null {
   const titles = titlePath.map(asPattern);
   if (!SCRIPT.test(file)) return null;
-  if (format.startsWith("playwright") || (framework === "playwright" && format !== "jest")) {
+  if (format.startsWith("playwright") || (framework === "playwright" && format !== "jest-json")) {
     // Playwright matches "project file describe title", with any tags after their titles.
     const grep = `/ ${titles.map((title) => `${title}( @\\S+)*`).join(" ")}$/`;
     const project = variant ? [`--project=${variant}`] : [];

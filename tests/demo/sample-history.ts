@@ -1,0 +1,144 @@
+import { createHash } from "node:crypto";
+import { join } from "node:path";
+import { openDatabase } from "@/server/platform";
+import type { TestDatabase } from "../support/database";
+import { PLAYED_RUNNER } from "../support/played-runner";
+import { playwrightReport, type SampleTest } from "../support/reports";
+import { startTestServer, type TestServer } from "../support/server";
+import { BRANCHES, type Incident, INCIDENTS, REQUESTED, RUNS } from "./sample/incidents";
+import { playRepair } from "./sample/repair";
+import { FLAKES, neverAppeared, SUITE } from "./sample/suite";
+
+export const SAMPLE_PROJECT = "sample";
+const project = SAMPLE_PROJECT;
+const HOUR_MS = 3_600_000;
+
+const hashOf = (...seed: unknown[]) => createHash("sha1").update(seed.join()).digest();
+/** From 0 to 1, and always the same for one seed. */
+const chance = (...seed: unknown[]) => hashOf(...seed).readUInt32BE() / 2 ** 32;
+
+function resultsOf(run: number, branch: string, errors: Record<string, string>): SampleTest[] {
+  return SUITE.map((test) => {
+    const { title } = test;
+    const durationMs = Math.round(600 + 3000 * chance(title) + 400 * chance(title, run, branch));
+    if (title in errors) return { ...test, error: errors[title], durationMs: durationMs + 5000 };
+    const flake = FLAKES.find((each) => each.title === title);
+    const requested = title in REQUESTED.errors;
+    const flakes =
+      flake &&
+      !(requested && run >= REQUESTED.until) &&
+      (chance(run, branch, title) < flake.rate || (requested && run === REQUESTED.from));
+    return flakes ? { ...test, durationMs, outcome: "flaky", error: flake.error } : { ...test, durationMs };
+  });
+}
+
+async function upload(server: TestServer, run: number, branch: string, errors: Record<string, string>) {
+  const tests = resultsOf(run, branch, errors);
+  const report = playwrightReport(tests, { startedAt: server.clock.now() });
+  const commit = hashOf(run, branch).toString("hex");
+  const runId = 4100 + run * 2 + Number(branch !== "main");
+  server.clock.advance(120);
+  const { status, body } = await server.upload(report, { project, workflow: "e2e", branch, commit, runId });
+  if (status !== 201) throw new Error(`A sample report was refused: ${body.error?.message}`);
+  return body as { failures: { id: string; title: string }[]; decision: { action: string } };
+}
+
+async function playMonth(server: TestServer, end: number) {
+  const attempts = new Map<Incident, string>();
+  for (let run = 0; run < RUNS; run++) {
+    server.clock.set(new Date(end - ((RUNS - 1 - run) * 12 + 2 + chance(run) * 2) * HOUR_MS));
+    const landed = [...attempts].filter(([{ until, change }]) => until === run && change);
+    for (const [{ review = "merged" as const }, id] of landed)
+      await server.api.remediation.setReview.mutate({ id, review });
+
+    const active = INCIDENTS.filter(({ from, until }) => from <= run && run < until);
+    const { failures, decision } = await upload(
+      server,
+      run,
+      "main",
+      Object.assign({}, ...active.map(({ errors }) => errors)),
+    );
+    if (landed.length > 0 || decision.action === "notify") await server.settle();
+    const newest = active.at(-1);
+    if (newest && decision.action === "notify") {
+      // Of a partly fixed incident only the hard part is left for a second attempt.
+      const rest = attempts.has(newest) && newest.change;
+      const id = await playRepair(
+        server,
+        project,
+        rest ? { ...newest, ending: "escalated" } : newest,
+        chance("effort", run),
+      );
+      if (!rest) attempts.set(newest, id);
+    }
+    if (run === REQUESTED.from) {
+      const failureIds = failures.filter(({ title }) => title in REQUESTED.errors).map(({ id }) => id);
+      await server.api.remediation.request.mutate({
+        failureIds,
+        notes: "It fails most often on the slower CI machines.",
+      });
+      attempts.set(REQUESTED, await playRepair(server, project, REQUESTED, 0.8));
+    }
+
+    if (run % 3 === 1) {
+      const branch = BRANCHES[Math.floor((run / RUNS) * BRANCHES.length)] ?? "";
+      const unfinished = SUITE[Math.floor(chance(branch) * SUITE.length)]?.title ?? "";
+      server.clock.advance(3 * 3600);
+      await upload(
+        server,
+        run,
+        branch,
+        run % 12 < 6 ? { [unfinished]: neverAppeared(`getByTestId('${branch.split("/")[1]}')`) } : {},
+      );
+    }
+  }
+}
+
+async function addTeamNotes({ api, db, clock }: TestServer) {
+  const { testNumber, signature } = await db.failure.findFirstOrThrow({
+    where: { project, test: { titlePath: { has: "uploads a photo" } } },
+  });
+  const reason = "The staging image store drops connections under load.";
+  await api.triage.annotateCause.mutate({ project, signature, note: reason, known: true });
+  await api.triage.quarantine.mutate({
+    project,
+    testNumber,
+    reason,
+    expiresAt: new Date(clock.now().getTime() + 240 * HOUR_MS),
+  });
+}
+
+/** Sends a generated month through the real intake, dispatch and sessions of a server that runs no background work. */
+export async function playSampleHistory(server: TestServer) {
+  const { db, clock } = server;
+  const end = clock.now();
+  await server.api.projects.create.mutate({ name: project });
+  // The agent server wants a repository. This one does not exist, so asking git about a merge finds out nothing.
+  const settings = { branchPatterns: ["^main$"], repository: join(server.deps.env.REGREEN_DATA_DIR, "no-repository") };
+  await db.project.update({ where: { name: project }, data: { isSample: true, settings } });
+  await playMonth(server, end.getTime());
+  await server.settle();
+  clock.set(end);
+  await addTeamNotes(server);
+
+  // Nothing generated may reach a real runner, or show among the server's own alerts and runners.
+  await db.project.update({
+    where: { name: project },
+    data: { settings: { ...settings, repository: "", enabled: false } },
+  });
+  await db.alert.deleteMany({ where: { project } });
+  await db.runner.deleteMany({ where: { id: PLAYED_RUNNER.id } });
+}
+
+/** Adds the sample project to a data directory that no server has open. Does nothing if it is there already. */
+export async function loadSampleHistory({ dataDir }: { dataDir: string }) {
+  const env = { REGREEN_DATA_DIR: dataDir, REGREEN_WORK_DIR: `${dataDir}-work` };
+  const database = await openDatabase(env);
+  try {
+    if (await database.db.project.findUnique({ where: { name: project } })) return;
+    const server = await startTestServer({ database: { env, database } as TestDatabase });
+    await playSampleHistory(server).finally(server.stop);
+  } finally {
+    await database.close();
+  }
+}

@@ -1,0 +1,38 @@
+import { LEASE_SECONDS, SCRIPTED_MODEL } from "@/lib/contracts/runner";
+import { playRunner, resultOf } from "../../support/played-runner";
+import type { TestServer } from "../../support/server";
+import type { Incident } from "./incidents";
+
+function diffOf([file, removed, added]: [string, string, string]) {
+  return `diff --git a/${file} b/${file}\n--- a/${file}\n+++ b/${file}\n@@ -12 +12 @@\n-  ${removed}\n+  ${added}\n`;
+}
+
+/** Plays the runner for the waiting session, which ends as the incident says. `effort` is 0 to 1. */
+export async function playRepair(server: TestServer, project: string, incident: Incident, effort: number) {
+  const runner = await playRunner(server.api, { project });
+  if (!runner) throw new Error(`The sample history has no session for: ${incident.why}`);
+  const { ending, cause, why, change } = incident;
+  await runner.emit({ type: "model", model: SCRIPTED_MODEL }, { type: "stage", stage: "investigating" });
+  await runner.say(`This session is generated sample data.\n\n${why}`);
+  for (let step = 0; step < 2 + effort * 5; step++) {
+    server.clock.advance(LEASE_SECONDS * (0.6 + 0.3 * effort));
+    await runner.poll();
+  }
+  const diff = change && diffOf(change);
+  const description = change ? `${why} Changed ${change[0]} to match.` : why;
+  const result = resultOf(runner.work, ending, { cause, rootCause: why, description });
+  await runner.finish(ending, {
+    signatures: result.signatures.map((each) =>
+      each.commit
+        ? { ...each, diff: diff ?? null, reason: "The fix passed every rerun." }
+        : {
+            ...each,
+            reason: "No change was kept.",
+            ...(change && { rootCause: null, description: null, cause: "unclear" as const }),
+          },
+    ),
+    pushed: result.pushed && { ...result.pushed, patch: diff ?? "" },
+    costUsd: ending === "failed" ? 0 : Math.round(20 + effort * 130) / 100,
+  });
+  return runner.work.attemptId;
+}
