@@ -104,9 +104,17 @@ export const earlierAttempt = z.object({
 });
 export type EarlierAttempt = z.infer<typeof earlierAttempt>;
 
-/** `continued`: it had ended, and `poll` has the new message. `taken-over`: a runner lost it or gave it back. */
+/**
+ * `continued`: it had ended, and `poll` has the new message. `taken-over`: a runner lost it or gave it back.
+ * `prove`: an engineer asks for the proof of what was changed in its terminal.
+ */
+export const resumeReason = z.enum(["continued", "taken-over", "prove"]);
+export type ResumeReason = z.infer<typeof resumeReason>;
+
 export const storedSession = z.object({
-  reason: z.enum(["continued", "taken-over"]),
+  reason: resumeReason,
+  /** With `prove`, the engineer's account of the change. */
+  description: z.string().nullish(),
   /** Oldest first. The latest 200 are enough. */
   turns: z.array(turn),
   signatures: z.array(signatureResult),
@@ -141,6 +149,14 @@ export type CheckWork = z.infer<typeof checkWork>;
 
 export const work = z.discriminatedUnion("kind", [repairWork, checkWork]);
 export type Work = z.infer<typeof work>;
+
+/** What the host of a terminal holds: the lease on its session, and the token for its hooks. */
+export const terminalLease = z.object({ lease, hookToken: z.string() });
+export type TerminalLease = z.infer<typeof terminalLease>;
+
+/** `repair` is the attempt in whose clone it opens. Only the id of that lease means anything. */
+export const terminalWork = terminalLease.extend({ repair: repairWork });
+export type TerminalWork = z.infer<typeof terminalWork>;
 
 export const checkStep = z.object({
   step: z.enum(["clone", "setup", "framework", "push", "key", "sandbox"]),
@@ -226,6 +242,30 @@ export const runnerCalls = {
   finishCheck: { input: z.object({ lease, steps: z.array(checkStep) }), output: nothing },
   /** Gives unfinished work back at once, for another runner to take over. */
   release: { input: z.object({ lease, reason: z.string() }), output: nothing },
+  /** Apart from `claim`, so that terminals and repairs never wait for each other. `open`: the sessions that it hosts. */
+  claimTerminal: {
+    input: z.object({
+      runner: runnerInfo,
+      projects: z.array(z.string()).optional(),
+      open: z.array(id),
+      wait: z.boolean(),
+    }),
+    output: terminalWork.nullable(),
+  },
+  /** Registers a terminal that belongs to no attempt, which the caller starts itself. */
+  hostTerminal: {
+    input: z.object({
+      sessionId: z.uuid(),
+      project: z.string(),
+      title: z.string().min(1).max(500),
+      host: z.string().max(300),
+    }),
+    output: terminalLease,
+  },
+  /** Whether the hooks have told of a command or, without one, of Claude's start. Held for a second until they have. */
+  heard: { input: z.object({ lease, commandId: id.optional() }), output: z.boolean() },
+  /** Without a reason, it was closed because the server asked. */
+  endTerminal: { input: z.object({ lease, reason: z.string().max(10_000).nullable() }), output: nothing },
 } as const;
 
 export type RunnerCall = keyof typeof runnerCalls;

@@ -13,6 +13,7 @@ import { remediationViews } from "./remediation-views";
 import { runnerRouter } from "./runner";
 import { sessionsRouter } from "./sessions";
 import { setupRouter } from "./setup";
+import { terminalsRouter } from "./terminals";
 import { testFailuresRouter } from "./test-failures";
 import { triageRouter } from "./triage";
 import { mergeRouters, router } from "./trpc";
@@ -31,6 +32,7 @@ export const appRouter = router({
   runner: runnerRouter,
   sessions: sessionsRouter,
   setup: setupRouter,
+  terminals: terminalsRouter,
   testFailures: testFailuresRouter,
   triage: triageRouter,
 });

@@ -1,8 +1,12 @@
 import { runnerCalls as calls } from "@/lib/contracts/runner";
 import {
+  claimTerminal,
   claimWork,
   finishRepair,
   finishSetupCheck,
+  finishTerminal,
+  heardFromHooks,
+  hostTerminal,
   observeForRunner,
   pollWork,
   recordEvents,
@@ -20,4 +24,12 @@ export const runnerRouter = router({
   finish: runner.input(calls.finish.input).mutation(({ ctx, input }) => finishRepair(ctx.deps, input)),
   finishCheck: runner.input(calls.finishCheck.input).mutation(({ ctx, input }) => finishSetupCheck(ctx.deps, input)),
   release: runner.input(calls.release.input).mutation(({ ctx, input }) => releaseWork(ctx.deps, input)),
+  claimTerminal: runner
+    .input(calls.claimTerminal.input)
+    .mutation(({ ctx, input, signal }) => claimTerminal(ctx.deps, input, signal)),
+  hostTerminal: runner
+    .input(calls.hostTerminal.input)
+    .mutation(({ ctx, input }) => hostTerminal(ctx.deps, ctx.actor, input)),
+  heard: runner.input(calls.heard.input).mutation(({ ctx, input, signal }) => heardFromHooks(ctx.deps, input, signal)),
+  endTerminal: runner.input(calls.endTerminal.input).mutation(({ ctx, input }) => finishTerminal(ctx.deps, input)),
 });

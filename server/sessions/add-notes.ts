@@ -1,7 +1,7 @@
 import type { Actor } from "@/server/access";
 import type { Deps, Tx } from "@/server/platform";
 import { addCommand } from "./commands";
-import { lockSession } from "./lock-session";
+import { asRepair, lockSession } from "./lock-session";
 import { continueSession } from "./transitions";
 
 /** Passes the notes of a request to the attempt that it joins. Another agent server's attempt can only record them. */
@@ -15,7 +15,7 @@ export async function addNotes(
   if (!notes) return;
   const attempt = await tx.attempt.findUniqueOrThrow({ where: { id: attemptId } });
   if (!attempt.external) {
-    const session = await lockSession(deps, tx, attempt.sessionId);
+    const session = asRepair(await lockSession(deps, tx, attempt.sessionId));
     await addCommand(deps, tx, session.id, actor.name, notes);
     // It may have ended since the caller saw it open.
     if (session.state === "ended") await continueSession(deps, tx, session);

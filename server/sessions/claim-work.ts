@@ -1,42 +1,19 @@
-import { randomUUID } from "node:crypto";
-import { addSeconds } from "date-fns/addSeconds";
-import { repairSettings } from "@/lib/contracts/project-settings";
-import { type CheckWork, HOLD_SECONDS, LEASE_SECONDS, type RunnerInput, type Work } from "@/lib/contracts/runner";
+import { HOLD_SECONDS, type RunnerInput, type Work } from "@/lib/contracts/runner";
 import { type Deps, transact } from "@/server/platform";
-import { resolveMode } from "@/server/remediation";
-import { type Config, getConfig, getServerSettings } from "@/server/settings";
-import { describeRepair } from "./describe-repair";
+import { getConfig } from "@/server/settings";
+import { describeRepair, settingsFor } from "./describe-repair";
 import { hold } from "./hold";
-import { lockSession } from "./lock-session";
+import { asRepair, lockSession, newLease } from "./lock-session";
 import { recoverSessionsOf } from "./recover-work";
 import { listRunners, recordRunner } from "./runners";
 import { WORK_TOPIC } from "./topics";
 
 type Claim = RunnerInput<"claim">;
 
-function newLease(
-  { clock }: Deps,
-  { runner }: Claim,
-): { state: "running"; runnerId: string; leaseId: string; leaseUntil: Date } {
-  return {
-    state: "running",
-    runnerId: runner.id,
-    leaseId: randomUUID(),
-    leaseUntil: addSeconds(clock.now(), LEASE_SECONDS),
-  };
-}
-
-async function settingsFor(deps: Deps, { settings }: Config): Promise<Pick<CheckWork, "settings" | "maskPatterns">> {
-  return {
-    settings: { ...repairSettings.parse(settings), mode: resolveMode(deps.env, settings) },
-    maskPatterns: (await getServerSettings(deps.db)).maskPatterns,
-  };
-}
-
 async function claimCheck(deps: Deps, claim: Claim): Promise<Work | null> {
   const check = await deps.db.setupCheck.findFirst({ where: { state: "queued", project: { in: claim.projects } } });
   if (!check) return null;
-  const data = newLease(deps, claim);
+  const data = newLease(deps, claim.runner.id);
   const { count } = await deps.db.setupCheck.updateMany({ where: { id: check.id, state: "queued" }, data });
   if (count === 0) return null;
   const settings = await settingsFor(deps, await getConfig(deps.db, check.project));
@@ -44,8 +21,18 @@ async function claimCheck(deps: Deps, claim: Claim): Promise<Work | null> {
 }
 
 async function claimRepair(deps: Deps, claim: Claim): Promise<Work | null> {
+  const open = await deps.db.terminal.findMany({
+    where: { session: { state: "running" } },
+    select: { attemptId: true },
+  });
   const next = await deps.db.session.findFirst({
-    where: { state: "queued", project: { in: claim.projects } },
+    where: {
+      state: "queued",
+      project: { in: claim.projects },
+      attemptId: { not: null, notIn: open.flatMap(({ attemptId }) => attemptId ?? []) },
+      // A change made in a terminal exists only in the clone of the runner that hosted it.
+      OR: [{ resume: null }, { resume: { not: "prove" } }, { runnerId: claim.runner.id }],
+    },
     orderBy: { queuedAt: "asc" },
     select: { id: true },
   });
@@ -54,20 +41,15 @@ async function claimRepair(deps: Deps, claim: Claim): Promise<Work | null> {
   const others = claim.runner.capabilities.modelKey ? [] : await listRunners(deps);
   if (others.some((runner) => runner.online && runner.capabilities.modelKey)) return null;
 
-  const lease = newLease(deps, claim);
+  const lease = newLease(deps, claim.runner.id);
   const session = await transact(deps, async (tx) => {
-    const { id, state, attemptId } = await lockSession(deps, tx, next.id);
+    const { id, state, attemptId } = asRepair(await lockSession(deps, tx, next.id));
     if (state !== "queued") return null;
     await tx.attempt.update({ where: { id: attemptId }, data: { status: "investigating" } });
     return tx.session.update({ where: { id }, data: { ...lease, lastSeq: 0 } });
   });
   if (!session) return claimRepair(deps, claim);
-  const config = await getConfig(deps.db, session.project);
-  return {
-    ...(await describeRepair(deps, session, config)),
-    ...(await settingsFor(deps, config)),
-    lease: { id: session.id, leaseId: lease.leaseId },
-  };
+  return describeRepair(deps, session, lease.leaseId);
 }
 
 /** Checks come first: they are short, and a person is watching. */

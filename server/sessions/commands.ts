@@ -21,7 +21,7 @@ export async function addCommand(
 interface Move {
   sessionId: string;
   /** Without it, every command that can make the move does. */
-  id?: string;
+  id?: string | { notIn: string[] };
   from?: CommandStatus[];
   to: Exclude<CommandStatus, "COMMANDED">;
   error?: string | null;

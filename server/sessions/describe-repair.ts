@@ -1,8 +1,10 @@
 import { notificationPayload } from "@/lib/contracts/notification";
+import { repairSettings } from "@/lib/contracts/project-settings";
 import {
   type EarlierAttempt,
   type FailureHistory,
   type RepairWork,
+  resumeReason,
   signatureResult,
   type StoredSession,
   turn,
@@ -10,8 +12,9 @@ import {
 import { routes } from "@/lib/routes";
 import { recentResults } from "@/server/history";
 import type { Attempt, Db, Deps, Session } from "@/server/platform";
-import { budgetLeft } from "@/server/remediation";
-import type { Config } from "@/server/settings";
+import { budgetLeft, resolveMode } from "@/server/remediation";
+import { type Config, getConfig, getServerSettings } from "@/server/settings";
+import { asRepair } from "./lock-session";
 
 const STORED_TURNS = 200;
 const EARLIER_ATTEMPTS = 6;
@@ -69,15 +72,17 @@ async function earlierAttempts(db: Db, attempt: Attempt, signatures: string[]): 
 
 async function storedOf(db: Db, session: Session, attempt: Attempt): Promise<StoredSession | null> {
   if (!session.resume) return null;
+  const terminal = await db.terminal.findUnique({ where: { attemptId: attempt.id } });
   const turns = await db.turn.findMany({
-    where: { sessionId: session.id },
+    where: { sessionId: { in: terminal ? [session.id, terminal.sessionId] : [session.id] } },
     orderBy: { id: "desc" },
     take: STORED_TURNS,
   });
   const fixes = await db.attemptFix.findMany({ where: { attemptId: attempt.id }, orderBy: { position: "asc" } });
   const { fixBranch: branch, baseCommit, fixCommit: headCommit, patch, costUsd } = attempt;
   return {
-    reason: session.resume === "continued" ? "continued" : "taken-over",
+    reason: resumeReason.parse(session.resume),
+    description: terminal?.description,
     turns: turns.reverse().map((each) => turn.parse(each)),
     signatures: fixes.map((fix) => signatureResult.parse(fix.result)),
     pushed: branch && baseCommit && headCommit && patch ? { branch, baseCommit, headCommit, patch } : null,
@@ -85,22 +90,31 @@ async function storedOf(db: Db, session: Session, attempt: Attempt): Promise<Sto
   };
 }
 
-/** The facts that a runner, which has no database, needs for a session. */
-export async function describeRepair(
+export async function settingsFor(
   deps: Deps,
-  session: Session,
-  config: Config,
-): Promise<Omit<RepairWork, "lease" | "settings" | "maskPatterns">> {
+  { settings }: Config,
+): Promise<Pick<RepairWork, "settings" | "maskPatterns">> {
+  return {
+    settings: { ...repairSettings.parse(settings), mode: resolveMode(deps.env, settings) },
+    maskPatterns: (await getServerSettings(deps.db)).maskPatterns,
+  };
+}
+
+/** The facts that a runner, which has no database, needs for a session. */
+export async function describeRepair(deps: Deps, session: Session, leaseId: string): Promise<RepairWork> {
   const { db } = deps;
+  const config = await getConfig(db, session.project);
   const notification = notificationPayload.parse(session.payload);
   const tests = notification.failedTests;
-  const attempt = await db.attempt.findUniqueOrThrow({ where: { id: session.attemptId } });
+  const attempt = await db.attempt.findUniqueOrThrow({ where: { id: asRepair(session).attemptId } });
   return {
     kind: "repair",
+    lease: { id: session.id, leaseId },
+    ...(await settingsFor(deps, config)),
     attemptId: attempt.id,
     attemptUrl: deps.publicUrl + routes.attempt(attempt.project, attempt.id),
     notification,
-    manual: Boolean(notification.requestedBy) || session.resume === "continued",
+    manual: Boolean(notification.requestedBy) || session.resume === "continued" || session.resume === "prove",
     budgetLeftUsd: await budgetLeft(deps, db, config),
     histories: await historiesOf(
       db,

@@ -2,14 +2,14 @@ import type { RunnerInput } from "@/lib/contracts/runner";
 import { type Deps, Prisma, transact } from "@/server/platform";
 import { recordResult } from "@/server/remediation";
 import { moveCommands } from "./commands";
-import { lockLeased, lockSession } from "./lock-session";
+import { asRepair, lockLeased, lockSession } from "./lock-session";
 import { continueSession } from "./transitions";
 
 export async function finishRepair(deps: Deps, { lease, result }: RunnerInput<"finish">): Promise<void> {
   await transact(deps, async (tx) => {
     const { state, leaseId } = await lockSession(deps, tx, lease.id);
     if (state === "ended" && leaseId === lease.leaseId) return;
-    const session = await lockLeased(deps, tx, lease);
+    const session = asRepair(await lockLeased(deps, tx, lease));
     const sessionId = session.id;
     await recordResult(deps, tx, session.attemptId, result);
     await tx.session.update({

@@ -1,9 +1,21 @@
-import type { Lease } from "@/lib/contracts/runner";
+import { randomUUID } from "node:crypto";
+import { addSeconds } from "date-fns/addSeconds";
+import { type Lease, LEASE_SECONDS } from "@/lib/contracts/runner";
 import { AppError } from "@/lib/errors";
 import { type Deps, lockKey, type Session, type Tx } from "@/server/platform";
 import { announce, sessionTopic } from "./topics";
 
 export type LockedSession = Omit<Session, "payload">;
+
+export type RepairSession = LockedSession & { attemptId: string };
+
+/** Any other session is a terminal. */
+export const isRepair = (session: LockedSession): session is RepairSession => session.attemptId !== null;
+
+export function asRepair(session: LockedSession): RepairSession {
+  if (isRepair(session)) return session;
+  throw new AppError("bad_request", "This session is a terminal, not a repair.");
+}
 
 /** Every change to a session starts here. Its readers are woken when the transaction commits. */
 export async function lockSession(deps: Deps, tx: Tx, id: string): Promise<LockedSession> {
@@ -12,6 +24,13 @@ export async function lockSession(deps: Deps, tx: Tx, id: string): Promise<Locke
   if (!session) throw new AppError("not_found", "There is no such session.");
   announce(deps, tx, sessionTopic(id));
   return session;
+}
+
+export function newLease(
+  { clock }: Deps,
+  runnerId: string,
+): { state: "running"; runnerId: string; leaseId: string; leaseUntil: Date } {
+  return { state: "running", runnerId, leaseId: randomUUID(), leaseUntil: addSeconds(clock.now(), LEASE_SECONDS) };
 }
 
 export function leaseLapsed(): AppError {

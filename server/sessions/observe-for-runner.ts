@@ -10,7 +10,7 @@ export async function observeForRunner(
   { lease, ...input }: RunnerInput<"observe">,
 ): Promise<string | null> {
   const session = await deps.db.session.findFirst({ where: underLease(deps, lease), select: { attemptId: true } });
-  if (!session) throw leaseLapsed();
+  if (!session?.attemptId) throw leaseLapsed();
   const test = await deps.db.attemptTest.findUnique({
     where: { attemptId_failureId: { attemptId: session.attemptId, failureId: input.failureId } },
   });

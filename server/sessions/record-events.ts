@@ -2,29 +2,31 @@ import { type RunnerEvent, type RunnerInput, SCRIPTED_MODEL } from "@/lib/contra
 import { type Deps, transact, type Tx } from "@/server/platform";
 import { recordCost, recordSignature } from "@/server/remediation";
 import { moveCommands } from "./commands";
-import { type LockedSession, lockLeased } from "./lock-session";
+import { asRepair, type LockedSession, lockLeased } from "./lock-session";
 
-function apply(deps: Deps, tx: Tx, { id, attemptId }: LockedSession, event: RunnerEvent): Promise<unknown> {
+function apply(deps: Deps, tx: Tx, session: LockedSession, event: RunnerEvent): Promise<unknown> {
+  const { id } = session;
+  const attemptId = (): string => asRepair(session).attemptId;
   switch (event.type) {
     case "turn":
       return tx.turn.create({ data: { ...event.turn, sessionId: id, at: deps.clock.now() } });
     case "stage":
-      return tx.attempt.update({ where: { id: attemptId }, data: { status: event.stage } });
+      return tx.attempt.update({ where: { id: attemptId() }, data: { status: event.stage } });
     case "proof":
       return tx.session.update({ where: { id }, data: { progress: event } });
     case "cost":
-      return recordCost(deps, tx, attemptId, event.costUsd);
+      return recordCost(deps, tx, attemptId(), event.costUsd);
     case "model": {
       // Once scripted, always labelled so.
       const scripted = event.model === SCRIPTED_MODEL || undefined;
-      return tx.attempt.update({ where: { id: attemptId }, data: { model: event.model, scripted } });
+      return tx.attempt.update({ where: { id: attemptId() }, data: { model: event.model, scripted } });
     }
     case "sandbox":
       return tx.session.update({ where: { id }, data: { sandbox: event.sandbox } });
     case "command":
       return moveCommands(deps, tx, { sessionId: id, id: event.commandId, to: event.status, error: event.error });
     case "signature":
-      return recordSignature(tx, attemptId, event.result);
+      return recordSignature(tx, attemptId(), event.result);
   }
 }
 

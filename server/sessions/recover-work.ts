@@ -1,17 +1,18 @@
 import { addSeconds } from "date-fns/addSeconds";
-import { HOLD_SECONDS, LEASE_SECONDS, type RunnerInput } from "@/lib/contracts/runner";
+import { HOLD_SECONDS, LEASE_SECONDS, resumeReason, type RunnerInput } from "@/lib/contracts/runner";
 import { type Deps, type Prisma, transact, type Tx } from "@/server/platform";
 import { addSystemTurn } from "./commands";
-import { type LockedSession, lockLeased, lockSession, underLease } from "./lock-session";
+import { asRepair, isRepair, lockLeased, lockSession, type RepairSession, underLease } from "./lock-session";
+import { endTerminal } from "./terminals/end-terminal";
 import { requeue, stopSession } from "./transitions";
 
 /** A session that kills whichever runner takes it must not go round for ever. */
 const MAX_LOST_RUNNERS = 3;
 
-async function handOver(deps: Deps, tx: Tx, session: LockedSession, why: string): Promise<void> {
+async function handOver(deps: Deps, tx: Tx, session: RepairSession, why: string): Promise<void> {
   if (session.cancelRequested) return stopSession(deps, tx, session, null);
   await addSystemTurn(deps, tx, session.id, `${why} The next free runner takes the session over.`);
-  await requeue(deps, tx, session, session.resume === "continued" ? "continued" : "taken-over");
+  await requeue(deps, tx, session, resumeReason.parse(session.resume ?? "taken-over"));
 }
 
 async function recover(deps: Deps, lost: Prisma.SessionWhereInput): Promise<void> {
@@ -24,6 +25,7 @@ async function recover(deps: Deps, lost: Prisma.SessionWhereInput): Promise<void
         data: { lostRunners: { increment: 1 } },
       });
       if (count === 0) return;
+      if (!isRepair(session)) return endTerminal(deps, tx, id, "The terminal's runner stopped answering.");
       if (session.lostRunners + 1 < MAX_LOST_RUNNERS)
         return handOver(deps, tx, session, "The runner stopped answering.");
       const error = `${MAX_LOST_RUNNERS} runners in a row stopped answering during this session. Check their logs and memory, then request the fix again.`;
@@ -44,10 +46,11 @@ export async function recoverLapsedWork(deps: Deps): Promise<void> {
 /** A runner that asks for work but has stopped renewing a lease was restarted, so there is no need to wait the lease out. */
 export function recoverSessionsOf(deps: Deps, runnerId: string): Promise<void> {
   const unrenewed = addSeconds(deps.clock.now(), LEASE_SECONDS - 3 * HOLD_SECONDS.poll);
-  return recover(deps, { runnerId, leaseUntil: { lte: unrenewed } });
+  return recover(deps, { runnerId, attemptId: { not: null }, leaseUntil: { lte: unrenewed } });
 }
 
 export async function releaseWork(deps: Deps, { lease, reason }: RunnerInput<"release">): Promise<void> {
   const { count } = await deps.db.setupCheck.updateMany({ where: underLease(deps, lease), data: { state: "queued" } });
-  if (count === 0) await transact(deps, async (tx) => handOver(deps, tx, await lockLeased(deps, tx, lease), reason));
+  if (count === 0)
+    await transact(deps, async (tx) => handOver(deps, tx, asRepair(await lockLeased(deps, tx, lease)), reason));
 }

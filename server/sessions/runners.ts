@@ -19,7 +19,7 @@ export async function recordRunner({ db, clock }: Deps, runner: RunnerInfo): Pro
 export async function listRunners({ db, clock }: Deps): Promise<RunnerStatus[]> {
   const runners = await db.runner.findMany({ orderBy: [{ host: "asc" }, { id: "asc" }] });
   const running = await db.session.findMany({
-    where: { state: "running" },
+    where: { state: "running", attemptId: { not: null } },
     select: { id: true, project: true, runnerId: true },
   });
   return runners.map((runner) => ({

@@ -2,10 +2,11 @@ import { AppError } from "@/lib/errors";
 import { type Actor, recordAudit, requirePermission } from "@/server/access";
 import { type Deps, transact } from "@/server/platform";
 import { addCommand, moveCommands } from "./commands";
-import { lockSession } from "./lock-session";
+import { isRepair, lockSession } from "./lock-session";
+import { admitToTerminal } from "./terminals/admit-to-terminal";
 import { continueSession } from "./transitions";
 
-/** A hint for a running session, or the message that continues an ended one. */
+/** A hint for a running repair, the message that continues an ended one, or a prompt for a terminal. */
 export async function sendMessage(
   deps: Deps,
   actor: Actor,
@@ -25,7 +26,11 @@ export async function sendMessage(
       targetId: sessionId,
       after: { text },
     });
-    const admission = session.state === "ended" ? await continueSession(deps, tx, session) : null;
+    const admission = isRepair(session)
+      ? session.state === "ended"
+        ? await continueSession(deps, tx, session)
+        : null
+      : await admitToTerminal(deps, tx, session);
     if (admission?.accepted === false)
       await moveCommands(deps, tx, { sessionId, to: "FAILED", error: admission.reason });
     return { commandId };

@@ -10,13 +10,20 @@ const TURNS_PER_UPDATE = 200;
 export interface SessionState {
   id: string;
   project: string;
-  attemptId: string;
+  /** This and `status` are null for a terminal. */
+  attemptId: string | null;
   state: WorkState;
-  status: AttemptStatus;
+  status: AttemptStatus | null;
   cancelRequested: boolean;
   sandbox: SandboxState | null;
   progress: Extract<RunnerEvent, { type: "proof" }> | null;
-  commands: { id: string; turnId: number; status: CommandStatus; error: string | null }[];
+  commands: {
+    id: string;
+    turnId: number;
+    status: CommandStatus;
+    error: string | null;
+    steps: { status: CommandStatus; at: Date }[];
+  }[];
 }
 
 export type StoredTurn = Turn & { id: number; at: Date; author: string | null };
@@ -40,12 +47,24 @@ export async function getSession(db: Db, id: string): Promise<SessionState> {
         sandbox: true,
         progress: true,
       },
-      commands: { select: { id: true, turnId: true, status: true, error: true }, orderBy: { turnId: "asc" } },
+      commands: {
+        select: {
+          id: true,
+          turnId: true,
+          status: true,
+          error: true,
+          steps: { select: { status: true, at: true }, orderBy: { id: "asc" } },
+        },
+        orderBy: { turnId: "asc" },
+      },
     },
   });
   if (!session) throw new AppError("not_found", "There is no such session.");
-  const { status } = await db.attempt.findUniqueOrThrow({ where: { id: session.attemptId }, select: { status: true } });
-  return { ...session, status } as SessionState;
+  const { attemptId } = session;
+  const attempt = attemptId
+    ? await db.attempt.findUnique({ where: { id: attemptId }, select: { status: true } })
+    : null;
+  return { ...session, status: attempt?.status ?? null } as SessionState;
 }
 
 export async function listTurns(db: Db, sessionId: string, after: number): Promise<StoredTurn[]> {

@@ -18,6 +18,7 @@ import { mcpRoutes } from "./mcp";
 import { metricsRoutes } from "./metrics";
 import { reportRoutes } from "./reports";
 import type { Route } from "./route";
+import { terminalHookRoute } from "./terminal-hook";
 
 export const ROUTES: Route[] = [
   healthRoute,
@@ -28,6 +29,7 @@ export const ROUTES: Route[] = [
   ...auditExportRoutes,
   ...dashboardExportRoutes,
   ...githubRoutes,
+  terminalHookRoute,
 ];
 
 const MAX_CALL_MB = 64;

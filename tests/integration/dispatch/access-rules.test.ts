@@ -23,6 +23,7 @@ const PUBLIC = [
   "GET /api/health",
   "GET /api/traces/:id",
   "POST /api/v1/github/webhook",
+  "POST /api/v1/sessions/:id/hook",
   "access.acceptInvite",
   "access.readInvite",
   "access.readResetLink",

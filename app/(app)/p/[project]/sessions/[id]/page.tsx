@@ -1,8 +1,9 @@
 import type { Metadata } from "next";
-import { notFound } from "next/navigation";
+import { notFound, redirect } from "next/navigation";
 import type { ReactNode } from "react";
 import { api, orLeave, Prefetch } from "@/app/trpc-server";
 import { SessionPage } from "@/components/remediations/session-page";
+import { routes } from "@/lib/routes";
 
 export const metadata: Metadata = { title: "Session" };
 
@@ -14,14 +15,16 @@ export default async function Session({
   const { project, id } = await params;
   const session = await orLeave(api.sessions.get.query({ sessionId: id }));
   if (session.project !== project) notFound();
+  const { attemptId } = session;
+  if (!attemptId) redirect(routes.agent(project, id));
   return (
     <Prefetch
       queries={(trpc) => [
-        trpc.remediation.getById.queryOptions({ id: session.attemptId, brief: true }),
+        trpc.remediation.getById.queryOptions({ id: attemptId, brief: true }),
         trpc.setup.status.queryOptions({ project }),
       ]}
     >
-      <SessionPage sessionId={id} attemptId={session.attemptId} />
+      <SessionPage sessionId={id} attemptId={attemptId} />
     </Prefetch>
   );
 }
