@@ -3,16 +3,20 @@ import { projectName } from "./project-settings";
 import type { Classification, DecisionAction, Summary } from "./results";
 
 const MAX_SHARDS = 1000;
+const PRINTABLE = [/^\P{Cc}*$/u, "must not contain control characters"] as const;
 
 const label = z
   .string()
   .max(255, "may be 255 characters at most")
-  .regex(/^\P{Cc}*$/u, "must not contain control characters");
+  .regex(...PRINTABLE);
 const whole = z
   .string()
   .regex(/^[1-9]\d{0,8}$/, "must be a whole number from 1 up")
   .transform(Number);
-const link = z.url({ protocol: /^https?$/, error: "must be an http or https address" }).max(2000);
+const link = z
+  .url({ protocol: /^https?$/, error: "must be an http or https address" })
+  .max(2000)
+  .regex(...PRINTABLE);
 
 const TIME_FORMATS = "must be an ISO 8601 time with its zone, such as 2026-01-31T12:00:00Z, or Unix time";
 const unixTime = z
@@ -48,7 +52,7 @@ export const uploadParameters = z.object({
   runAttempt: whole.optional(),
   branch: label.transform((name) => name.replace(/^refs\/heads\/(?=.)/, "")).optional(),
   commit: label.optional(),
-  startedAt: z.union([unixTime, isoTime], { error: TIME_FORMATS }).optional(),
+  startedAt: z.union([unixTime, isoTime], { error: TIME_FORMATS }).refine((date) => date.getTime() >= 0 && date.getUTCFullYear() < 9000, "must lie between 1970 and 9000").optional(),
   shard: shard.optional(),
   // Some CI systems write `false` or 0 for a run that belongs to no pull request.
   pr: z.preprocess((value) => (value === "false" || value === "0" ? undefined : value), whole.optional()),

@@ -2,7 +2,7 @@ import type { UploadAnswer } from "@/lib/contracts/upload";
 import { routes } from "@/lib/routes";
 import type { Deps } from "@/server/platform";
 import { stripColours } from "@/server/readers";
-import { readFailures } from "@/server/triage";
+import { quarantineCheck, readFailures } from "@/server/triage";
 import type { DecidedReport } from "./complete-report";
 
 export function answerOf({ publicUrl }: Deps, { report, failures }: DecidedReport): UploadAnswer {
@@ -24,5 +24,10 @@ export function answerOf({ publicUrl }: Deps, { report, failures }: DecidedRepor
 /** The answer for an upload that is already stored, or null. */
 export async function repeatedAnswer(deps: Deps, fingerprint: string): Promise<UploadAnswer | null> {
   const upload = await deps.db.upload.findUnique({ where: { fingerprint }, include: { report: true } });
-  return upload && answerOf(deps, { report: upload.report, failures: await readFailures(deps.db, [upload.reportId]) });
+  if (!upload) return null;
+  const { report } = upload;
+  // A gate reads this answer, so it follows a quarantine that has begun or ended since the first upload.
+  const isQuarantined = await quarantineCheck(deps, report.project);
+  const stored = await readFailures(deps.db, [report.id]);
+  return answerOf(deps, { report, failures: stored.map((each) => ({ ...each, quarantined: isQuarantined(each) })) });
 }

@@ -4,7 +4,8 @@ import { packageFile } from "@/server/system";
 import type { Digest, DigestTask } from "./digest";
 import type { DigestAnswer } from "./digest.worker";
 
-const MEMORY_MB = 1536;
+/** In a container the thread must run out first, with a refusal, or the whole server would be killed. */
+const MEMORY_MB = Math.min(1536, Math.floor((process.constrainedMemory() || Infinity) / 2 ** 20 / 2));
 
 let pool: Piscina<DigestTask, DigestAnswer> | undefined;
 

@@ -1,3 +1,4 @@
+import { serialize } from "node:v8";
 import type { Outcome, Summary } from "@/lib/contracts/results";
 import { AppError } from "@/lib/errors";
 import { firstLine } from "@/lib/format";
@@ -16,6 +17,7 @@ import {
 import { createMasker } from "@/server/readers/masking";
 
 const SUMMARY_LENGTH = 300;
+const BATCH = { failures: 1000, characters: 4_000_000 };
 
 export interface DigestTask {
   reports: { name: string; path: string }[];
@@ -44,7 +46,8 @@ export interface Digest extends Omit<ParsedReport, "results"> {
   keys: string[];
   outcomes: Outcome[];
   durationsMs: Float64Array;
-  failures: DigestedFailure[];
+  /** Each a serialized `DigestedFailure[]`, so that the main thread unpacks and stores a little at a time. */
+  failureBatches: Uint8Array[];
 }
 
 async function readAll({ reports }: DigestTask): Promise<ParsedReport[]> {
@@ -67,6 +70,19 @@ async function readAll({ reports }: DigestTask): Promise<ParsedReport[]> {
     parsed.push(report);
   }
   return parsed;
+}
+
+function inBatches(failures: DigestedFailure[]): Uint8Array[] {
+  const batches: Uint8Array[] = [];
+  let [start, characters] = [0, 0];
+  failures.forEach(({ message, stack, snippet }, index) => {
+    characters += message.length + (stack?.length ?? 0) + (snippet?.length ?? 0);
+    const end = index + 1;
+    if (end < failures.length && end - start < BATCH.failures && characters < BATCH.characters) return;
+    batches.push(serialize(failures.slice(start, end)));
+    [start, characters] = [end, 0];
+  });
+  return batches;
 }
 
 export async function digest(task: DigestTask): Promise<Digest> {
@@ -117,6 +133,6 @@ export async function digest(task: DigestTask): Promise<Digest> {
     keys: results.map(testKey),
     outcomes: results.map((result) => result.outcome),
     durationsMs: Float64Array.from(results, (result) => result.durationMs),
-    failures,
+    failureBatches: inBatches(failures),
   };
 }

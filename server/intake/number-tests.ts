@@ -1,4 +1,5 @@
 import { hash } from "node:crypto";
+import { setImmediate } from "node:timers/promises";
 import { LRUCache } from "lru-cache";
 import { type Deps, lockKey, transact } from "@/server/platform";
 import { testName, testOfKey } from "@/server/readers";
@@ -38,13 +39,17 @@ export async function numberTests(deps: Deps, project: string, keys: string[]): 
     memories.get(deps) ?? new LRUCache({ maxSize: REMEMBERED_TESTS, sizeCalculation: (tests) => tests.size + 1 });
   memories.set(deps, memory);
   const numbers = memory.get(project) ?? new Map<string, number>();
-  const unknown = [...new Set(keys.filter((key) => !numbers.has(key)))];
-  for (let start = 0; start < unknown.length; start += TESTS_PER_TRANSACTION) {
-    const batch = unknown.slice(start, start + TESTS_PER_TRANSACTION);
-    (await lookUpOrAdd(deps, project, batch)).forEach((number, index) => numbers.set(batch[index] ?? "", number));
+  const found = new Uint32Array(keys.length);
+  for (let start = 0; start < keys.length; start += TESTS_PER_TRANSACTION) {
+    const slice = keys.slice(start, start + TESTS_PER_TRANSACTION);
+    const unknown = [...new Set(slice.filter((key) => !numbers.has(key)))];
+    // Either way other requests get a turn.
+    const added = await (unknown.length > 0 ? lookUpOrAdd(deps, project, unknown) : setImmediate<number[]>([]));
+    added.forEach((number, index) => numbers.set(unknown[index] ?? "", number));
+    slice.forEach((key, index) => (found[start + index] = numbers.get(key) ?? 0));
   }
   // Setting it anew has its size counted anew.
   memory.delete(project);
   memory.set(project, numbers);
-  return Uint32Array.from(keys, (key) => numbers.get(key) ?? 0);
+  return found;
 }

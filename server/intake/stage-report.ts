@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { posix } from "node:path";
+import { deserialize } from "node:v8";
 import type { ProjectSettings } from "@/lib/contracts/project-settings";
 import { type IncomingAttachment, storeAttachments } from "@/server/evidence";
 import { type PackedResults, packResults } from "@/server/history";
@@ -9,8 +10,6 @@ import type { Digest, DigestedFailure } from "./digest";
 import { numberTests } from "./number-tests";
 import type { ReceivedFile } from "./receive-files";
 
-const FAILURES_PER_INSERT = 500;
-
 export interface StagedReport {
   report: Report;
   results: PackedResults;
@@ -18,10 +17,12 @@ export interface StagedReport {
   causes: Map<string, string>;
 }
 
+type Attached = Pick<DigestedFailure, "attachments"> & { id: string };
+
 const baseName = (path: string): string => posix.basename(path.replaceAll("\\", "/"));
 
 /** A file belongs to the failure whose report names its path or, as plain `curl -F` sends it, its unique last part. */
-function attachmentsOf(failures: (DigestedFailure & { id: string })[], files: ReceivedFile[]): IncomingAttachment[] {
+function attachmentsOf(failures: Attached[], files: ReceivedFile[]): IncomingAttachment[] {
   const byName = new Map(files.map((file) => [file.name, file.path]));
   const named = failures.flatMap(({ id, attachments }) =>
     attachments.map((attachment) => ({ ...attachment, failureId: id })),
@@ -44,33 +45,21 @@ export async function stageReport(
 ): Promise<StagedReport> {
   const { project, startedAt } = report;
   const tests = await numberTests(deps, project, digest.keys);
-  const failures = digest.failures.map((failure) => ({
-    ...failure,
-    id: randomUUID(),
-    testNumber: tests[failure.position] ?? 0,
-  }));
   const results = await packResults({ tests, outcomes: digest.outcomes, durationsMs: digest.durationsMs });
+  const causes = new Map<string, string>();
+  const attached: Attached[] = [];
 
-  for (let start = 0; start < failures.length; start += FAILURES_PER_INSERT) {
-    const classified = await classifyFailures(
-      deps,
-      report,
-      settings,
-      failures.slice(start, start + FAILURES_PER_INSERT),
-    );
-    const rows = classified.map(({ attachments, summary, ...row }) => ({
-      ...row,
-      project,
-      startedAt,
-      reportId: report.id,
-    }));
-    await deps.db
-      .$executeRaw`INSERT INTO "Failure" SELECT * FROM json_populate_recordset(NULL::"Failure", ${JSON.stringify(rows)}::json)`;
+  for (const batch of digest.failureBatches) {
+    const failures = (deserialize(batch) as DigestedFailure[]).map(({ attachments, summary, ...failure }) => {
+      const id = randomUUID();
+      causes.set(failure.signature, summary);
+      if (attachments.length > 0) attached.push({ id, attachments });
+      return { ...failure, id, project, startedAt, reportId: report.id, testNumber: tests[failure.position] ?? 0 };
+    });
+    const rows = JSON.stringify(await classifyFailures(deps, report, settings, failures));
+    await deps.db.$executeRaw`
+      INSERT INTO "Failure" SELECT * FROM json_populate_recordset(NULL::"Failure", ${rows}::json)`;
   }
-  const warnings = await storeAttachments(deps, { project, attachments: attachmentsOf(failures, files) });
-  return {
-    report: { ...report, warnings: [...report.warnings, ...warnings] },
-    results,
-    causes: new Map(failures.map(({ signature, summary }) => [signature, summary])),
-  };
+  const warnings = await storeAttachments(deps, { project, attachments: attachmentsOf(attached, files) });
+  return { report: { ...report, warnings: [...report.warnings, ...warnings] }, results, causes };
 }

@@ -32,6 +32,9 @@ export type Weighing = Skip | { kind: "met"; reason: string; failures: (Candidat
 
 const skip = (code: string, reason: string): Skip => ({ kind: "skip", code, reason });
 
+/** Divides last: 1.1 * 1000 is a little more than 1100, so 11 of 1000 would fall short of 1.1%. */
+const reaches = (part: number, whole: number, percent: number): boolean => (part * 100) / whole >= percent;
+
 /** The decision in two pure halves. Between them the caller leaves out duplicates, which only the database knows. */
 export class Thresholds {
   private readonly matchers: Record<"branch" | "critical" | "exclusion", (text: string) => string | undefined>;
@@ -70,7 +73,7 @@ export class Thresholds {
     const included = run.failures.filter(({ name }) => !this.excludes(name));
     if (included.length === 0) return skip("excluded", "Every failure matches an exclusion pattern.");
     const down = included.filter((failure) => !failure.passedOnRetry).length;
-    if (down >= outageMinTests && down * 100 >= outageRate * run.executed) {
+    if (down >= outageMinTests && reaches(down, run.executed, outageRate)) {
       return skip("outage", `${down} of ${run.executed} executed tests failed at once, which looks like an outage.`);
     }
 
@@ -101,7 +104,7 @@ export class Thresholds {
       );
     }
     const share = `${count}, ${formatPercent((failures.length / executed) * 100)} of the executed tests,`;
-    if (failures.length * 100 < failureRate * executed) {
+    if (!reaches(failures.length, executed, failureRate)) {
       return skip("failure_rate", `With ${share} the report is below the threshold of ${failureRate}% (failureRate).`);
     }
     return { kind: "met", failures, reason: `With ${share} the report meets the thresholds.` };

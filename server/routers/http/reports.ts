@@ -16,7 +16,10 @@ export const reportRoutes: Route[] = [
         uploadParameters.parse(Object.fromEntries(given)),
         http.env.incoming,
       );
-      return Response.json(answer, { status: repeated ? 200 : 201 });
+      // A misspelt `branch` would otherwise file the run under the default branch without a word.
+      const unknown = given.filter(([name = ""]) => !Object.hasOwn(uploadParameters.shape, name));
+      const ignored = unknown.map(([name]) => `The parameter "${name}" is unknown, and was ignored.`);
+      return Response.json({ ...answer, warnings: [...answer.warnings, ...ignored] }, { status: repeated ? 200 : 201 });
     },
   },
 ];

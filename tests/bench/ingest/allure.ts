@@ -1,16 +1,20 @@
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { execa } from "execa";
 import { generateRun } from "./generate";
 
-/** Installs Allure 3 into a temporary folder, gives it `earlierRuns` runs of history and times the next report. */
+/**
+ * Gives Allure 3 `earlierRuns` runs of history and times its next report. It is installed into a temporary folder,
+ * unless ALLURE_DIR names one whose node_modules hold it.
+ */
 export async function timeAllure(tests: number, earlierRuns: number) {
   const folder = mkdtempSync(join(tmpdir(), "regreen-allure-"));
   const inFolder = execa({ cwd: folder });
   const read = (...path: string[]) => readFileSync(join(folder, ...path), "utf8");
   try {
-    await inFolder`npm install --prefix . --ignore-scripts --no-audit --no-fund allure@3`;
+    if (process.env.ALLURE_DIR) symlinkSync(resolve(process.env.ALLURE_DIR, "node_modules"), join(folder, "node_modules"));
+    else await inFolder`npm install --prefix . --ignore-scripts --no-audit --no-fund allure@3`;
     writeFileSync(join(folder, "allurerc.mjs"), 'export default { output: "report", historyPath: "history.jsonl" };');
     mkdirSync(join(folder, "results"));
     let ms = 0;

@@ -10,7 +10,7 @@ const ERRORS = [
 ];
 
 /** A number from 0 to 1 that depends on its arguments alone. */
-function chance(...keys: number[]) {
+export function chance(...keys: number[]) {
   let state = 0x9e3779b9;
   for (const key of keys) {
     state = Math.imul(state ^ key, 0x85ebca6b);
@@ -21,7 +21,7 @@ function chance(...keys: number[]) {
 }
 
 /** 1% are skipped, 1% fail three runs in ten, 0.5% are broken from run 5 on, and 0.2% of the rest fail in each run. */
-function outcomeOf(test: number, run: number) {
+export function outcomeOf(test: number, run: number) {
   const nature = chance(1, test);
   if (nature < 0.01) return "skipped";
   const failureRate = nature < 0.02 ? 0.3 : nature < 0.025 ? Number(run >= 5) : 0.002;
@@ -38,7 +38,7 @@ function failureOf(test: number, run: number, file: string) {
 }
 
 /** Run number `run` of a made-up suite as JUnit XML, with its true counts. The same arguments give the same bytes. */
-export function generateRun(tests: number, run: number) {
+export function generateRun(tests: number, run: number, allFail = false) {
   const summary = { total: tests, passed: 0, failed: 0, flaky: 0, skipped: 0 };
   const timestamp = new Date(Date.UTC(2026, 0, 1, run)).toISOString();
   const lines = ['<?xml version="1.0" encoding="UTF-8"?>', "<testsuites>"];
@@ -47,7 +47,7 @@ export function generateRun(tests: number, run: number) {
     const file = `${area}/${area}-${first}.spec.ts`;
     lines.push(`  <testsuite name="${file}" timestamp="${timestamp}" hostname="chromium">`);
     for (let test = first; test < Math.min(tests, first + TESTS_PER_FILE); test++) {
-      const outcome = outcomeOf(test, run);
+      const outcome = allFail ? "failed" : outcomeOf(test, run);
       summary[outcome]++;
       const name = escapeXml(`${area} journey ${first} › as customer ${test % TESTS_PER_FILE} › ${CASES[test % 5]}`);
       const seconds = (0.04 + 3 * chance(4, test) ** 3) * (0.85 + 0.3 * chance(5, test, run));

@@ -4,11 +4,11 @@ import { availableParallelism, cpus, loadavg } from "node:os";
 import { parseArgs } from "node:util";
 import { openDatabase } from "@/server/platform";
 import { createStorage } from "../../support/database";
-import { startPostgres } from "../../support/postgres.mjs";
+import { median, reportTargets } from "../measure";
 import { timeAllure } from "./allure";
 import { generateRun } from "./generate";
 import { REFUSALS } from "./refusals";
-import { type BenchServer, startServer } from "./server";
+import { type BenchServer, startBenchPostgres, withServer } from "./server";
 
 const [SMALL, LARGE, EARLIER_RUNS, TIMED_RUNS] = [10_000, 100_000, 10, 5];
 
@@ -19,10 +19,12 @@ const { values: options } = parseArgs({
   },
 });
 
-function show(what: string, figure: string, target?: string, met?: boolean) {
-  const verdict = target ? `${met ? "ok    " : "MISSED"}  ${target}` : "";
-  console.log(`  ${what.padEnd(48)}${figure.padStart(12)}  ${verdict}`);
-  if (target && !met) process.exitCode = 1;
+const targets: [figure: string, met: boolean][] = [];
+let heading = "";
+
+function show(what: string, figure: string, target?: string, met = false) {
+  console.log(`  ${what.padEnd(60)}${figure.padStart(12)}`);
+  if (target) targets.push([`${heading}, ${what}: ${figure} (${target})`, met]);
 }
 
 const inMs = (ms: number) => `${Math.round(ms)} ms`;
@@ -39,7 +41,7 @@ async function uploadRuns(server: BenchServer, tests: number) {
     passes += summary.passed;
     healthMs = Math.max(healthMs, upload.healthMs);
   }
-  const ms = times.slice(EARLIER_RUNS).sort((a, b) => a - b)[Math.floor(TIMED_RUNS / 2)];
+  const ms = median(times.slice(EARLIER_RUNS));
   show(`${tests.toLocaleString("en")} tests, first upload`, inMs(times[0]));
   show(`${tests.toLocaleString("en")} tests, median of runs 11 to 15`, inMs(ms));
   return { ms, passes, healthMs };
@@ -67,16 +69,11 @@ async function historyBytes(env: { REGREEN_DATA_DIR: string }) {
   return Number(rows[0].bytes);
 }
 
-async function withServer<Result>(env: Record<string, string>, work: (server: BenchServer) => Promise<Result>) {
-  const server = await startServer(env);
-  return work(server).finally(server.stop);
-}
-
 async function measure(name: string, allureMs: number | undefined) {
   if (name !== "embedded" && name !== "postgres") throw new Error("--database is embedded or postgres.");
-  console.log(name === "postgres" ? "PostgreSQL, with fsync" : "Embedded database");
-  const postgres = name === "postgres" ? await startPostgres({ durable: true }) : null;
-  const storage = await createStorage(postgres?.url ?? null);
+  console.log((heading = name === "postgres" ? "PostgreSQL" : "Embedded"));
+  const postgres = name === "postgres" ? await startBenchPostgres() : null;
+  const storage = await createStorage(postgres);
   try {
     await withServer(storage.env, refuseAll);
     const empty = await historyBytes(storage.env);
@@ -91,9 +88,14 @@ async function measure(name: string, allureMs: number | undefined) {
     show("100,000 tests against 10,000", `${growth.toFixed(1)} times`, "at most 12", growth <= 12);
     const target = postgres ? "at most 500 ms" : undefined;
     show("slowest /api/health during 100,000 tests", inMs(large.healthMs), target, large.healthMs <= 500);
+
+    const { xml } = generateRun(LARGE, 16, true);
+    const outage = await withServer(storage.env, (server) => server.watch(() => server.upload(xml, { project: `suite-${LARGE}` })));
+    deepStrictEqual(outage.result.body.failures.length, LARGE);
+    show("100,000 tests that all fail", inMs(outage.ms));
+    show("slowest /api/health meanwhile", inMs(outage.healthMs), target, outage.healthMs <= 500);
   } finally {
     await storage.remove();
-    postgres?.stop();
   }
 }
 
@@ -102,3 +104,4 @@ const allure = options["no-allure"] ? undefined : await timeAllure(SMALL, EARLIE
 console.log(allure ? `Allure ${allure.version}` : "Allure was not run, so that target is not checked.");
 if (allure) show("10,000 tests, run 11", inMs(allure.ms));
 for (const name of options.database) await measure(name, allure?.ms);
+reportTargets(targets);

@@ -5,6 +5,7 @@ import { createInterface } from "node:readline";
 import { setTimeout as pause } from "node:timers/promises";
 import { packageFile } from "@/server/system";
 import { ADMIN_TOKEN, apiClient } from "../../support/api-client";
+import { startPostgres } from "../../support/postgres.mjs";
 
 /** The built server in a process of its own, with its background work on and no runner. */
 export async function startServer(storage: Record<string, string>) {
@@ -14,6 +15,7 @@ export async function startServer(storage: Record<string, string>) {
     stdio: ["ignore", "pipe", "inherit"],
   });
   const exited = once(child, "exit");
+  process.once("exit", () => child.kill());
   let url: string | undefined;
   for await (const line of createInterface(child.stdout)) if ((url = /ready at (\S+)/.exec(line)?.[1])) break;
   if (!url) throw new Error("The server did not start.");
@@ -53,3 +55,16 @@ export async function startServer(storage: Record<string, string>) {
 }
 
 export type BenchServer = Awaited<ReturnType<typeof startServer>>;
+
+export async function withServer<Result>(env: Record<string, string>, work: (server: BenchServer) => Promise<Result>) {
+  const server = await startServer(env);
+  return work(server).finally(server.stop);
+}
+
+/** PostgreSQL runs detached, so it would outlive a benchmark that is interrupted. */
+export async function startBenchPostgres() {
+  const postgres = await startPostgres({ durable: true });
+  process.once("exit", postgres.stop);
+  for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => process.exit(1));
+  return postgres.url;
+}
