@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import type { Db } from "@/server/platform";
 import type { Candidate } from "./thresholds";
 
@@ -10,13 +11,24 @@ export interface ReportFailure extends Candidate {
 }
 
 /** The failures of some reports, in the order that they ran, without their long texts. */
-export function readFailures(db: Db, reportIds: string[]): Promise<ReportFailure[]> {
-  return db.$queryRaw<ReportFailure[]>`
-    SELECT f.id, f."reportId", f."testNumber", f.signature, f.classification::text, f."passedOnRetry", f."previousFailures",
-      f.quarantined, t.name, t.variant, t."titlePath"[cardinality(t."titlePath")] AS title, coalesce(c.known, false) AS known
+export async function readFailures(db: Db, reportIds: string[]): Promise<ReportFailure[]> {
+  // As JSON, a slice to a row: the client would convert 100,000 plain rows without a pause, for seconds.
+  const slices = await db.$queryRaw<{ rows: string }[]>`
+    SELECT json_agg(failure ORDER BY f.position)::text AS rows
     FROM "Failure" f
     JOIN "Test" t ON t.project = f.project AND t.number = f."testNumber"
-    LEFT JOIN "Cause" c ON c.project = f.project AND c.signature = f.signature
+    LEFT JOIN "Cause" c ON c.project = f.project AND c.signature = f.signature,
+    LATERAL (
+      SELECT f.id, f."reportId", f."testNumber", f.signature, f.classification, f."passedOnRetry", f."previousFailures",
+        f.quarantined, t.name, t.variant, t."titlePath"[cardinality(t."titlePath")] AS title,
+        coalesce(c.known, false) AS known
+    ) failure
     WHERE f."reportId" = ANY(${reportIds}::text[])
-    ORDER BY f.position`;
+    GROUP BY f.position / 10000 ORDER BY f.position / 10000`;
+  const failures: ReportFailure[][] = [];
+  for (const { rows } of slices) {
+    if (failures.length > 0) await setImmediate();
+    failures.push(JSON.parse(rows) as ReportFailure[]);
+  }
+  return failures.flat();
 }

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect } from "vitest";
-import { countResults, recentResults } from "@/server/history";
+import { countResults, outcomesInReport, passedSince, recentResults } from "@/server/history";
 import { test } from "../../support/fixtures";
 import { playwrightReport } from "../../support/reports";
 import { BROKEN, MENDED, project, queuedSession, run } from "../remediation/given";
@@ -101,6 +101,68 @@ test("a quarantine covers known errors until it expires", async ({ server }) => 
   expect([await quarantined(BROKEN), await quarantined(other), await quarantined(other)]).toEqual([true, false, false]);
   server.clock.advance(DAY);
   expect(await quarantined(BROKEN)).toBe(false);
+});
+
+test("a repeated upload follows the quarantine as it stands", async ({ server }) => {
+  const send = async () => (await server.upload(playwrightReport([BROKEN]))).body.failures[0];
+  const { id: failureId } = await send();
+  const expiresAt = new Date(server.clock.now().getTime() + DAY * 1000);
+  await server.api.triage.quarantine.mutate({ failureId, reason: "Races the spinner", expiresAt });
+
+  expect(await send()).toMatchObject({ id: failureId, quarantined: true });
+  server.clock.advance(DAY);
+  expect(await send()).toMatchObject({ id: failureId, quarantined: false });
+});
+
+test("repeats of a name keep their order, errors and durations", async ({ server }) => {
+  const { id, failures } = await run(server, [
+    { title: "twin", error: "Error: first", durationMs: 7 },
+    { title: "other" },
+    { title: "twin", durationMs: 32_767 },
+    { title: "twin", error: "Error: second", durationMs: 90_400 },
+  ]);
+
+  expect((await recentResults(server.db, { project, tests: [1], limit: 50 })).get(1)).toMatchObject([
+    { outcome: "failed", failureId: failures[1].id, durationMs: 90_000 },
+    { outcome: "passed", failureId: null, durationMs: 32_767 },
+    { outcome: "failed", failureId: failures[0].id, durationMs: 7 },
+  ]);
+  expect([...(await outcomesInReport(server.db, id, [1, 2, 3]))]).toEqual([[1, "failed"], [2, "passed"]]);
+});
+
+test("counts are exact for any period, also after a shard moves its run to the day before", async ({ server }) => {
+  const at = (hour) => new Date(Date.UTC(2026, 0, 1, hour));
+  const send = (hour, title, params = {}) => server.upload(playwrightReport([{ title }], { startedAt: at(hour) }), params);
+  for (const hour of [0, 10, 24, 30, 71, 72]) await send(hour, "a");
+  await send(49, "a", { runId: 1, shard: "1/2" });
+  await send(47, "b", { runId: 1, shard: "2/2" });
+
+  for (const [from, to] of [[0, 73], [1, 72], [10, 30], [24, 48], [25, 26], [48, 72], [11, 80]]) {
+    const counts = await countResults(server.db, { project: "default", from: at(from), to: at(to), tests: [1] });
+    const expected = [0, 10, 24, 30, 47, 71, 72].filter((hour) => hour >= from && hour < to).length;
+    expect([from, to, counts.get(1).passed]).toEqual([from, to, expected]);
+  }
+});
+
+test("a test has passed since a report only while its latest run on that branch is a pass", async ({ server }) => {
+  const send = (outcomes, params) => run(server, outcomes.map((outcome, index) => ({ title: `t${index}`, outcome })), params);
+  const { id: reportId } = await send(["failed", "failed", "failed", "failed"]);
+  await send(["passed", "passed", "flaky", "skipped"]);
+  await send(["skipped", "failed", "skipped", "skipped"]);
+  await send(["passed", "passed", "passed", "passed"], { branch: "other" });
+
+  expect(await passedSince(server.db, { reportId, tests: [1, 2, 3, 4] })).toEqual(new Set([1]));
+});
+
+test("a half-written report is no part of history, and is cleared away", async ({ server }) => {
+  const { id } = await run(server, [{ title: "t", outcome: "flaky" }]);
+  await server.db.report.update({ where: { id }, data: { state: "receiving" } });
+  expect(await classOf(server, [{ title: "t", outcome: "failed" }])).toBe("NEW");
+
+  server.clock.advance(2 * 3600);
+  await server.settle();
+  expect(await server.db.failure.count({ where: { reportId: id } })).toBe(0);
+  expect(await server.db.report.count()).toBe(1);
 });
 
 test("a cause marked as known stops automatic requests", async ({ server }) => {

@@ -78,6 +78,8 @@ describe("a refusal names its cause and stores nothing", () => {
     ["shard 5/4", whole, { shard: "5/4" }, /^shard: /],
     ["a time with no zone", whole, { startedAt: "2026-01-02T03:04:05" }, /^startedAt: .*zone/],
     ["a script as a link", whole, { runUrl: "javascript:alert(1)" }, /^runUrl: /],
+    ["a NUL in a link", whole, { runUrl: "https://ci.example.com/a\0b" }, /^runUrl: /],
+    ["the year 0", whole, { startedAt: "0000-01-01T00:00:00Z" }, /^startedAt: .*1970/],
     ["a NUL in the branch", whole, { branch: "a\0b" }, /^branch: /],
   ])("%s", async ([, body, params, cause, init], { server }) => {
     const { status, body: answer } = await server.upload(body, { project: "unborn", ...params }, init);
@@ -106,6 +108,22 @@ test("a report that announces too many bytes is refused before they are sent", a
   expect([response.statusCode, (await json(response)).error.code]).toEqual([413, "report_too_large"]);
   sending.destroy();
   expect(readdirSync(join(server.deps.env.REGREEN_DATA_DIR, "uploads"))).toEqual([]);
+});
+
+test("a misspelt parameter is a warning", async ({ server }) => {
+  const { body } = await server.upload(junitReport(MIXED), { brnach: "feature" });
+  expect(body.warnings).toEqual(['The parameter "brnach" is unknown, and was ignored.']);
+});
+
+test("a report of several batches is answered whole and in order", async ({ server }) => {
+  const tests = manyTests(2600).map((each, index) => ({ ...each, outcome: index % 2 ? "passed" : "failed" }));
+  await server.upload(junitReport(tests), { runId: 1 });
+  const { body } = await server.upload(junitReport(tests), { runId: 2 });
+
+  expect(body.failures.map(({ title, previousFailures }) => [title, previousFailures])).toEqual(
+    tests.filter(({ outcome }) => outcome === "failed").map(({ title }) => [title, 1]),
+  );
+  expect(await server.db.test.count()).toBe(2600);
 });
 
 test("an upload token reaches its own project only", async ({ server }) => {

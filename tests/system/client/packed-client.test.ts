@@ -70,12 +70,9 @@ test("the gate passes only a quarantined failure with its known error", async ({
   await Promise.all([fail("stock is locked", "known.json"), fail("stock is negative", "new.json")]);
   expect(await gate("known.json")).toBe(1);
 
-  const { project, testNumber, signature } = await server.db.failure.findFirstOrThrow();
-  const createdAt = server.clock.now();
-  const term = { createdAt, expiresAt: new Date(createdAt.getTime() + 86_400_000), createdBy: "admin@example.com" };
-  await server.db.quarantine.create({
-    data: { project, testNumber, signatures: [signature], reason: "Flaky", ...term },
-  });
+  const { id: failureId } = await server.db.failure.findFirstOrThrow();
+  const expiresAt = new Date(server.clock.now().getTime() + 86_400_000);
+  await server.api.triage.quarantine.mutate({ failureId, reason: "Flaky", expiresAt });
   expect(await gate("known.json")).toBe(0);
   const reported = await sh(`${PLAYWRIGHT} stock ${WITH_REPORTER}`, {
     ...env(),

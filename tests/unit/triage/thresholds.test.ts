@@ -25,6 +25,7 @@ test.for([
   ["a branch outside the patterns", { branchPatterns: ["^release/"] }, {}, "branch"],
   ["a fix branch that a pattern matches", { branchPatterns: ["."] }, { branch: "fix/regreen-cart-1" }, "fix_branch"],
   ["a person's fix branch", {}, { branch: "fix/typo" }, "notify"],
+  ["exactly 1.1%", { failureRate: 1.1 }, { failures: failures(11), executed: 1000 }, "notify"],
   ["a late report", {}, { late: true }, "late"],
   ["excluded and critical", { exclusionPatterns: ["cart"], criticalPatterns: ["cart"] }, {}, "excluded"],
   ["20 of 40 failing", { criticalPatterns: ["cart"] }, { failures: failures(20), executed: 40 }, "outage"],
