@@ -15,7 +15,7 @@ export const LANES = ["Steps", "Requests", "DOM", "Logs"] as const;
 export type Lane = (typeof LANES)[number];
 
 export const EVENT_LOOKS: Record<TimelineEvent["type"], { lane: Lane; icon: LucideIcon; colour: string }> = {
-  action: { lane: "Steps", icon: MousePointerClick, colour: "text-chart-1" },
+  action: { lane: "Steps", icon: MousePointerClick, colour: "text-foreground" },
   navigation: { lane: "Requests", icon: Compass, colour: "text-chart-2" },
   network: { lane: "Requests", icon: ArrowDownUp, colour: "text-chart-2" },
   dom: { lane: "DOM", icon: SquareCode, colour: "text-chart-3" },

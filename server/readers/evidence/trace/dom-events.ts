@@ -2,8 +2,8 @@ import type { TimelineEvent } from "@/lib/contracts/evidence";
 import type { Snapshot, Tag } from "./snapshots";
 
 export const SNAPSHOT_NOTE =
-  "A trace sees the page only around the test's steps. Each DOM change happened between its notBefore and its " +
-  "timestamp, in unknown order within that span, and an element that came and went inside one is missing. " +
+  "A trace sees the page only around the test's steps. A DOM change happened at some point between two " +
+  "snapshots, in unknown order, and an element that came and went between them is missing. " +
   "The capture fixture records exact times.";
 
 type Change = Pick<Extract<TimelineEvent, { type: "dom" }>, "change" | "selector" | "text">;
