@@ -10,6 +10,7 @@ import { type HeldLease, holdLease } from "./link/hold-lease";
 import { log } from "./log";
 import { runRepair } from "./repair/run-repair";
 import { openSession } from "./repair/session";
+import { hostTerminals } from "./terminal/host-terminals";
 import { openSite } from "./workspace/site";
 import { removeOldSites } from "./workspace/remove-old-sites";
 
@@ -74,7 +75,17 @@ async function claim(call: CallServer, runner: RunnerInfo, options: RunnerOption
   }
 }
 
-/** Takes work from the server, one piece at a time, until `signal` fires. */
+async function takeWork(config: RunnerConfig, runner: RunnerInfo, call: CallServer, options: RunnerOptions): Promise<void> {
+  while (!options.signal.aborted) {
+    await removeOldSites(config.workDir, new Date());
+    const work = await claim(call, runner, options);
+    if (work) await serve(config, runner, work, holdLease(call, work.lease, options.signal));
+    else if (options.once) log("No work is waiting.");
+    if (options.once) return;
+  }
+}
+
+/** Takes work from the server, one piece at a time, and hosts terminals beside it, until `signal` fires. */
 export async function runRunner(given: RunnerConfig, options: RunnerOptions): Promise<void> {
   await mkdir(given.workDir, { recursive: true, mode: 0o700 });
   // The sandbox and Claude Code's permissions compare real paths.
@@ -82,11 +93,16 @@ export async function runRunner(given: RunnerConfig, options: RunnerOptions): Pr
   const runner = await describeRunner(config);
   const call = connect(config, options.signal);
 
-  while (!options.signal.aborted) {
-    await removeOldSites(config.workDir, new Date());
-    const work = await claim(call, runner, options);
-    if (work) await serve(config, runner, work, holdLease(call, work.lease, options.signal));
-    else if (options.once) log("No work is waiting.");
-    if (options.once) return;
+  const done = new AbortController();
+  const signal = AbortSignal.any([options.signal, done.signal]);
+  const { tmux, modelKey } = runner.capabilities;
+  const hosting = tmux && modelKey && !options.once
+      ? hostTerminals({ config, runner, call, projects: options.projects, signal }).catch((error: unknown) => log(`This runner cannot host terminals: ${messageOf(error)}`))
+      : null;
+  try {
+    await takeWork(config, runner, call, options);
+  } finally {
+    done.abort();
+    await hosting;
   }
 }

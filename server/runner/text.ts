@@ -11,6 +11,8 @@ export function clip(text: string, limit: number): string {
   return Buffer.from(`${text.slice(0, half)}${mark}${text.slice(-half)}`).toString();
 }
 
+export const shellQuote = (text: string): string => `'${text.replaceAll("'", `'\\''`)}'`;
+
 /** The credentials that this process holds. */
 export function secretsOf({ token, model, forge, passedEnv }: RunnerConfig): string[] {
   const passed = Object.entries(passedEnv).flatMap(([name, value]) => (isSecretName(name) ? [value] : []));

@@ -34,12 +34,12 @@ async function processesWith(marker: string): Promise<number[]> {
  * Ends a process group, and the descendants that left it (Playwright starts browsers and web servers so).
  * Those are known by a variable, unique to one run, that they inherited.
  */
-export async function endTree(pid: number, marker: string): Promise<void> {
+export async function endTree(pid: number | null, marker: string): Promise<void> {
   if (process.platform === "win32") {
     await execa("taskkill", ["/pid", String(pid), "/t", "/f"], { reject: false });
     return;
   }
-  kill(-pid);
+  if (pid !== null) kill(-pid);
   // A process may fork between being listed and being killed.
   for (let sweep = 0; sweep < 20; sweep++) {
     const left = await processesWith(marker);

@@ -3,12 +3,11 @@ import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { SandboxSettings } from "@anthropic-ai/claude-agent-sdk";
 import { projectEnv, SOCKETS } from "@/server/proof";
+import { shellQuote } from "../text";
 import { projectOptions, type Site } from "../workspace/site";
 
-const quote = (text: string): string => `'${text.replaceAll("'", `'\\''`)}'`;
-
 /** Set for the runtime, and taken away again before each command that the model runs. */
-const RUNTIME_ONLY = ["ANTHROPIC_API_KEY", "ANTHROPIC_BASE_URL", "CLAUDE_CODE_MESSAGING_TOKEN", "GIT_DIR"];
+const RUNTIME_ONLY = ["ANTHROPIC_API_KEY", "ANTHROPIC_BASE_URL", "CLAUDE_CODE_MESSAGING_TOKEN", "GIT_DIR", "REGREEN_HOOK_TOKEN", "TMUX", "TMUX_PANE"];
 
 function sandboxOf({ hidden, paths }: Site): SandboxSettings {
   return {
@@ -22,7 +21,7 @@ function sandboxOf({ hidden, paths }: Site): SandboxSettings {
       allowRead: [paths.clone, paths.agentHome, paths.claude],
       allowWrite: [paths.agentHome],
     },
-    credentials: { envVars: [{ name: "ANTHROPIC_API_KEY", mode: "deny" }] },
+    credentials: { envVars: ["ANTHROPIC_API_KEY", "REGREEN_HOOK_TOKEN"].map((name) => ({ name, mode: "deny" })) },
   };
 }
 
@@ -34,7 +33,7 @@ export async function confinedRuntime(site: Site): Promise<{ env: Record<string,
   const { paths, config, settings } = site;
   const project = projectOptions(site, "agent");
   const { HOME = "", PATH = "", CI = "" } = projectEnv(project, join(paths.clone, settings.workingDirectory));
-  const exports = Object.entries({ HOME, PATH, CI }).map(([name, value]) => `export ${name}=${quote(value)}`);
+  const exports = Object.entries({ HOME, PATH, CI }).map(([name, value]) => `export ${name}=${shellQuote(value)}`);
   const [home, beforeCommands] = [join(paths.claude, "home"), join(paths.claude, "before-commands.sh")];
   await mkdir(home, { recursive: true });
   await writeFile(beforeCommands, [`unset ${RUNTIME_ONLY.join(" ")}`, ...exports, ""].join("\n"));

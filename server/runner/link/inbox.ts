@@ -1,8 +1,11 @@
+import { EventEmitter, once } from "node:events";
 import type { ChatMessage, RunnerEvent } from "@/lib/contracts/runner";
 
 /** The chat messages of one lease, and where each stands. */
 export class Inbox {
   private readonly messages = new Map<string, { text: string; status: "waiting" | "taken" | "ended" }>();
+
+  private readonly arrivals = new EventEmitter();
 
   constructor(private readonly emit: (event: RunnerEvent) => void) {}
 
@@ -21,6 +24,21 @@ export class Inbox {
 
   add({ id, text }: ChatMessage): void {
     if (!this.messages.has(id)) this.messages.set(id, { text, status: "waiting" });
+    this.arrivals.emit("message");
+  }
+
+  /** For a terminal, whose hooks move the command: the oldest waiting message, or null if none comes in time. */
+  async next(waitMs: number, stop: AbortSignal): Promise<ChatMessage | null> {
+    if (!this.hasWaiting) {
+      const giveUp = new AbortController();
+      const timer = setTimeout(() => giveUp.abort(), waitMs);
+      await once(this.arrivals, "message", { signal: AbortSignal.any([stop, giveUp.signal]) }).catch(() => undefined);
+      clearTimeout(timer);
+    }
+    const [id, message] = [...this.messages].find(([, { status }]) => status === "waiting") ?? [];
+    if (!id || !message) return null;
+    message.status = "taken";
+    return { id, text: message.text };
   }
 
   /** The caller must pass these on to the model. */

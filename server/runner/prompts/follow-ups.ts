@@ -31,18 +31,22 @@ export function retryPrompt(miss: string, roundsLeft: number, clean: Cleaner): s
   );
 }
 
-/** For a session that goes on after it ended or lost its runner. `turns` stand in for Claude's own memory of it. */
-export function resumePrompt(previous: SignatureResult | undefined, turns: Turn[], clean: Cleaner): string {
+export function transcriptSection(turns: Turn[], clean: Cleaner): string {
   const lines = turns
     .filter(({ kind }) => kind !== "prompt")
     .map(({ actor, kind, tool, text }) => `[${actor} ${tool ?? kind}] ${clean.text(text, 1500)}`);
+  return section("The session so far", lines.length > 0 && quote(lines.join("\n").slice(-MAX_TRANSCRIPT_CHARS)));
+}
+
+/** For a session that goes on after it ended or lost its runner. `turns` stand in for Claude's own memory of it. */
+export function resumePrompt(previous: SignatureResult | undefined, turns: Turn[], clean: Cleaner): string {
   const ending =
     previous?.outcome === "fixed"
       ? "Your fix was proven and pushed, and is in the files. A further change is proven and added to it. " +
         'If the engineer needs no change, reply and answer "gave_up": the fix stays.'
       : "No fix is proven yet, and a change that missed its proof has been taken out. Look at the files before you edit.";
   return paragraphs(
-    section("The session so far", lines.length > 0 && quote(lines.join("\n").slice(-MAX_TRANSCRIPT_CHARS))),
+    transcriptSection(turns, clean),
     section(
       "The work goes on",
       previous && quote(facts({ outcome: previous.outcome, reason: previous.reason, "last change": previous.diff })),

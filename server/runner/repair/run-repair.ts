@@ -5,9 +5,10 @@ import { checkModelKey } from "../claude/check-model-key";
 import { describeCap } from "../claude/read-ending";
 import { Problem } from "../problem";
 import { decideStatus } from "./decisions";
-import { fetchFixLine, pushFixLine } from "./fix-line";
+import { fetchFixLine, type FixLine, pushFixLine } from "./fix-line";
 import { type FailureGroup, groupFailures, resultOf } from "./groups";
 import { prepareClone } from "./prepare-clone";
+import { proveClone } from "./prove-clone";
 import { repairSignature } from "./repair-signature";
 import type { Session } from "./session";
 import { settleClone } from "./take-change";
@@ -29,6 +30,25 @@ function chooseGroups(groups: FailureGroup[], fixed: SignatureResult[]): Failure
   return unfixed.length > 0 ? unfixed : groups.slice(-1);
 }
 
+/** A pushed fix stays, whatever becomes of a later try to amend it. */
+function record({ held }: Session, { results }: Progress, result: SignatureResult): void {
+  if (!isFixed(result) && isFixed(results.get(result.signature))) return;
+  results.set(result.signature, result);
+  held.emit({ type: "signature", result });
+}
+
+/** "Prove and publish": the change comes from a terminal, and Claude is not asked. */
+async function publishClone(session: Session, progress: Progress, line: FixLine, groups: FailureGroup[]): Promise<void> {
+  for (const group of groups) progress.open.add(group);
+  const { results, proven } = await proveClone(session, line, groups);
+  for (const result of results) record(session, progress, result);
+  if (proven) {
+    progress.pushed = await pushFixLine(session, { ...line, head: proven.head });
+    await settleClone(session, proven);
+  }
+  progress.open.clear();
+}
+
 async function workOn(session: Session, progress: Progress): Promise<void> {
   const { site, work, held } = session;
   const { results, open } = progress;
@@ -38,7 +58,7 @@ async function workOn(session: Session, progress: Progress): Promise<void> {
   const line = await fetchFixLine(session);
   for (const result of line.fixed) results.set(result.signature, result);
   const { stored } = work;
-  if (stored?.reason === "taken-over" && line.fixed.some(({ commit }) => commit === line.head)) {
+  if (stored && stored.reason !== "continued" && line.fixed.some(({ commit }) => commit === line.head)) {
     if (line.head !== stored.pushed?.headCommit) {
       for (const result of stored.signatures) results.set(result.signature, result);
       progress.pushed = await pushFixLine(session, line);
@@ -47,8 +67,10 @@ async function workOn(session: Session, progress: Progress): Promise<void> {
   }
 
   session.say(`Working on ${work.notification.branch} at ${line.head.slice(0, 7)}.`);
+  const groups = chooseGroups(progress.groups.slice(0, site.settings.maxSignatures), line.fixed);
+  if (stored?.reason === "prove") return publishClone(session, progress, line, groups);
   let clone = await prepareClone(session, line.head);
-  for (const group of chooseGroups(progress.groups.slice(0, site.settings.maxSignatures), line.fixed)) {
+  for (const group of groups) {
     if (session.budgetLeftUsd() <= 0) {
       const usedUp = describeCap("cost", { ...site.settings, budgetLeftUsd: 0 });
       if (session.spent.costUsd === 0) throw new Problem(usedUp);
@@ -64,11 +86,7 @@ async function workOn(session: Session, progress: Progress): Promise<void> {
       open.delete(group);
       session.say(result.reason);
     }
-    // A pushed fix stays, whatever becomes of a later try to amend it.
-    if (isFixed(result) || !isFixed(results.get(group.signature))) {
-      results.set(group.signature, result);
-      held.emit({ type: "signature", result });
-    }
+    record(session, progress, result);
     if (repaired.endsAttempt && result.outcome === "failed") held.inbox.fail(result.reason);
     if (repaired.endsAttempt) break;
   }

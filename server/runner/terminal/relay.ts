@@ -1,0 +1,74 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { ChatMessage } from "@/lib/contracts/runner";
+import { commandMark, START_SECONDS } from "@/lib/contracts/terminal";
+import type { HeldLease } from "../link/hold-lease";
+import { Problem } from "../problem";
+import { MESSAGE_PREFIX, plainMessage } from "./plain-message";
+import { readPrompt } from "./read-prompt";
+import type { Tmux } from "./tmux";
+
+const LOOK_EVERY_MS = 2000;
+const DELIVERY_SECONDS = 30;
+
+async function lastScreen(tmux: Tmux): Promise<string> {
+  const lines = (await tmux.screen().catch(() => "")).split("\n").filter((line) => line.trim());
+  return lines.length > 0 ? `\n\nIts screen ended with:\n${lines.slice(-12).join("\n")}` : "";
+}
+
+async function requireAlive(tmux: Tmux, { withScreen = false } = {}): Promise<void> {
+  const state = await tmux.state();
+  if (state === "gone") throw new Problem("The tmux session has ended.");
+  if (state === "exited") throw new Problem(`Claude has exited in the terminal.${withScreen ? await lastScreen(tmux) : ""}`);
+}
+
+/** Waits for the agent, which Claude's first hook creates. */
+export async function awaitAgent(tmux: Tmux, { call, lease, signal }: HeldLease, seconds = START_SECONDS): Promise<void> {
+  const deadline = performance.now() + seconds * 1000;
+  while (!(await call("heard", { lease }, signal))) {
+    await requireAlive(tmux, { withScreen: true });
+    if (performance.now() >= deadline) {
+      throw new Problem(`Claude's hooks did not reach the server within ${seconds} s.${await lastScreen(tmux)}`);
+    }
+  }
+}
+
+/** A half-typed draft would go in front of the message, so it is stashed. */
+async function clearPrompt(tmux: Tmux, signal: AbortSignal): Promise<boolean> {
+  const deadline = performance.now() + DELIVERY_SECONDS * 1000;
+  for (let stashed = false; performance.now() < deadline; await sleep(100, undefined, { signal })) {
+    await requireAlive(tmux);
+    const prompt = readPrompt(await tmux.screen({ styled: true }));
+    if (prompt === "empty") return true;
+    // A second press would bring the draft back.
+    if (prompt === "draft" && !stashed) await tmux.press("C-s");
+    stashed ||= prompt === "draft";
+  }
+  return false;
+}
+
+/** Gives the reason if Claude did not take the message. */
+async function deliver(tmux: Tmux, { call, lease, signal }: HeldLease, { id, text }: ChatMessage): Promise<string | null> {
+  if (!(await clearPrompt(tmux, signal))) return "The terminal's prompt is not free. Attach to it, and close what is open there.";
+  await tmux.enter(MESSAGE_PREFIX, `${plainMessage(text)}\n${commandMark(id)}`);
+  for (let second = 0; second < DELIVERY_SECONDS; second++) {
+    if (await call("heard", { lease, commandId: id }, signal)) return null;
+    await requireAlive(tmux);
+  }
+  return `Claude did not take the message within ${DELIVERY_SECONDS} s. Attach to the terminal to see why.`;
+}
+
+/** Passes chat messages on, each once Claude has taken the last. Returns when the lease stops; throws when Claude does. */
+export async function relayMessages(tmux: Tmux, held: HeldLease): Promise<void> {
+  try {
+    while (!held.signal.aborted) {
+      const message = await held.inbox.next(LOOK_EVERY_MS, held.signal);
+      await requireAlive(tmux);
+      const error = message && (await deliver(tmux, held, message));
+      if (message && error) held.emit({ type: "command", commandId: message.id, status: "FAILED", error });
+    }
+  } catch (error) {
+    if (held.signal.aborted) return;
+    await requireAlive(tmux);
+    throw error;
+  }
+}
