@@ -26,7 +26,7 @@ export function Funnel({ stats: { funnel }, rows }: FigureProps): ReactNode {
             label: "Failures",
             detail: "failed and flaky results",
             count: funnel.failures,
-            href: routes.tests(project),
+            href: routes.reports(project),
           },
           { label: "Sessions", detail: "attempts accepted", count: funnel.sessions, href: rows(), color: "bg-chart-2" },
           stage("Proven", "all or some tests fixed", "proven"),

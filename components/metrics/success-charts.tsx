@@ -72,10 +72,10 @@ export function ByClass({ stats, rows }: FigureProps): ReactNode {
   return (
     <Card title="Success rate by class" description="An attempt counts under each class among the tests it worked on.">
       <Chart percent columns={columns} />
-      <dl className="grid grid-cols-2 gap-2 text-xs sm:grid-cols-4 sm:pr-2 sm:pl-10 sm:text-center">
+      <dl className="grid grid-cols-2 gap-2 text-xs sm:-mt-4 sm:grid-cols-4 sm:pr-2 sm:pl-10 sm:text-center">
         {columns.map(({ label, text }) => (
           <div key={label}>
-            <dt className="font-medium">{label}</dt>
+            <dt className="font-medium sm:sr-only">{label}</dt>
             <dd className="text-muted">{text}</dd>
           </div>
         ))}

@@ -58,7 +58,7 @@ export function AttemptFacts({ attempt }: AttemptProps): ReactNode {
             ),
             Report: report ? (
               <Link href={routes.report(project, report.id)} prefetch={false} className="link">
-                {workflow} {report.runId}
+                {report.runId ? `Run ${report.runId}` : "A run"} of {workflow}
               </Link>
             ) : (
               workflow

@@ -90,7 +90,7 @@ export function ProofCard({ proof, rounds }: { proof: ProofResult; rounds: numbe
         facts={{
           "Before the change":
             before.runs > 0 && `Failed ${formatNumber(before.failed)} of ${plural(before.runs, "run")}`,
-          "Made to fail": proof.mode && `Run ${RUN_MODE_TEXT[proof.mode]}`,
+          Mode: proof.mode && `Run ${RUN_MODE_TEXT[proof.mode]}`,
           "Mean duration": reran && formatDuration(proof.averageDuration),
           Neighbours: proof.neighbours && <Neighbours {...proof.neighbours} />,
           Flags: reran && findings.length === 0 && "None",

@@ -1,6 +1,6 @@
 "use client";
 
-import { Square } from "lucide-react";
+import { CircleStop } from "lucide-react";
 import type { ReactNode } from "react";
 import { Button, ConfirmDialog } from "@/components/ui";
 import { useTRPCClient } from "@/lib/trpc/client";
@@ -13,7 +13,8 @@ export function StopButton({ attemptId, stopping, label, size }: StopProps): Rea
     <ConfirmDialog
       trigger={
         <Button variant="danger" size={size} pending={stopping}>
-          {stopping ? "Stopping" : [<Square key="icon" className="size-3" />, label]}
+          {!stopping && <CircleStop />}
+          {stopping ? "Stopping" : label}
         </Button>
       }
       title="Stop this attempt?"

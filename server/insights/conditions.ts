@@ -35,7 +35,7 @@ function testCondition(filter: AttemptFilter): Prisma.Sql | null {
   if (!testName && testNumber == null && !signature && !classification) return null;
   const matches = allOf([
     project && sql`t.project = ${project}`,
-    testName && sql`t.name ILIKE ${`%${testName.replace(/[\\%_]/g, "\\$&")}%`}`,
+    testName && sql`strpos(lower(t.name), lower(${testName})) > 0`,
     testNumber != null && sql`t."testNumber" = ${testNumber}`,
     signature && sql`t.signature = ${signature}`,
     classification && sql`t.classification = ${classification}::"Classification"`,

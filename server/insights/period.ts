@@ -23,6 +23,8 @@ export function periodOf({ from, to, timeZone }: AttemptScope): Period {
   const period: Period = {};
   if (from) period.from = isDay(from) ? startOfDay(from, zone) : new Date(from);
   if (to) period.before = isDay(to) ? startOfDay(to, zone, 1) : new Date(new Date(to).getTime() + 1);
+  // 9999-12-31 is a common way to say "no end", and the moment after it cannot be sent to the database.
+  if (period.before && period.before.getUTCFullYear() > 9999) delete period.before;
   if (period.from && period.before && period.from >= period.before) {
     throw new AppError("bad_request", "The period ends before it begins.");
   }

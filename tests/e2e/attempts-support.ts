@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { playRunner } from "../support/played-runner";
 import { playwrightReport, type SampleTest } from "../support/reports";
@@ -6,7 +7,9 @@ import type { Product } from "./support";
 /** Uploads failing tests and asks for a fix, which stays pending until `claim` plays the runner. */
 export async function requestFix(product: Product, project: string, tests: SampleTest[], notes?: string) {
   const { api } = product;
-  await api.config.update.mutate({ project, settings: { repository: "/srv/shop.git", minFailedTests: 1000 } });
+  const repository = `${product.env.REGREEN_WORK_DIR}/${project}.git`;
+  execFileSync("git", ["init", "--quiet", "--bare", repository]);
+  await api.config.update.mutate({ project, settings: { repository, minFailedTests: 1000 } });
   const { body } = await product.upload(playwrightReport(tests), { project, commit: randomUUID().replaceAll("-", "") });
   const failureIds = body.failures.map(({ id }: { id: string }) => id);
   const { attemptId, sessionId, message } = await api.remediation.request.mutate({ failureIds, notes });

@@ -1,4 +1,6 @@
+import { execa } from "execa";
 import { routes } from "@/lib/routes";
+import { packageFile } from "@/server/system";
 import { requestFix } from "./attempts-support";
 import { createAccount, expect, expectSoundPage, signIn, startProduct, test } from "./support";
 
@@ -78,8 +80,9 @@ test("an engineer follows a session, gives a hint, stops it and continues it", a
 
 test("an open chat outlasts a restart of the server", async ({ page, consoleErrors }, testInfo) => {
   consoleErrors.allow(/net::ERR_|status of 503/);
-  const env = { REGREEN_DATA_DIR: testInfo.outputPath("data") };
-  let product = await startProduct(env);
+  const folders = { REGREEN_DATA_DIR: testInfo.outputPath("data"), REGREEN_WORK_DIR: testInfo.outputPath("work") };
+  const product = await startProduct(folders);
+  let restarted;
   try {
     await product.api.projects.create.mutate({ name: "shop" });
     await signIn(page.request, product, await createAccount(product, "viewer"));
@@ -92,12 +95,19 @@ test("an open chat outlasts a restart of the server", async ({ page, consoleErro
 
     await product.stop();
     await expect(page.getByText("The connection was lost.")).toBeVisible();
-    product = await startProduct({ ...env, PORT: new URL(product.url).port });
+    const env = { ...product.env, PORT: new URL(product.url).port };
+    restarted = execa(process.execPath, [packageFile("dist", "cli.mjs"), "start"], {
+      env,
+      extendEnv: false,
+      reject: false,
+    });
+    await expect(() => runner.poll()).toPass();
     await runner.say("After the restart");
 
     await expect(turns).toHaveText([/Before the restart/, /After the restart/]);
     await expect(page.getByText("The connection was lost.")).toBeHidden();
   } finally {
-    await product.stop();
+    restarted?.kill();
+    await Promise.all([restarted, product.stop()]);
   }
 });

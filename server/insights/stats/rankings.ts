@@ -37,12 +37,12 @@ export interface CommonError {
 export function mostRemediated(db: Db, scope: Prisma.Sql): Promise<RemediatedTest[]> {
   // A test that a report repeats is in an attempt more than once.
   return db.$queryRaw<RemediatedTest[]>`
-    SELECT project, "testNumber", name, count(*)::int AS count, (count(*) FILTER (WHERE fixed))::int AS fixed
-    FROM (
-      SELECT t.project, t."testNumber", t.name, bool_and(t.outcome = 'fixed') AS fixed
-      FROM "Attempt" a JOIN "AttemptTest" t ON t."attemptId" = a.id
-      WHERE ${scope} AND ${WORKED_ON} GROUP BY t.project, t."testNumber", t.name, a.id
-    ) worked GROUP BY project, "testNumber", name ORDER BY count DESC, project, "testNumber", name LIMIT ${TOP}`;
+    SELECT t.project, t."testNumber", min(t.name) AS name, count(DISTINCT a.id COLLATE "C")::int AS count,
+      (count(DISTINCT a.id COLLATE "C") FILTER (WHERE t.outcome = 'fixed'))::int AS fixed
+    FROM "Attempt" a JOIN "AttemptTest" t ON t."attemptId" = a.id
+    WHERE ${scope} AND ${WORKED_ON}
+    GROUP BY t."testNumber", t.project, CASE WHEN t."testNumber" IS NULL THEN t.name END
+    ORDER BY count DESC, t.project, t."testNumber", name LIMIT ${TOP}`;
 }
 
 export function commonErrors(db: Db, scope: Prisma.Sql): Promise<CommonError[]> {

@@ -3,6 +3,7 @@ import { cpus } from "node:os";
 import { addDays } from "@/server/history";
 import { POSTGRES_URL } from "../../support/database";
 import { startTestServer } from "../../support/server";
+import { median, reportTargets, timed } from "../measure";
 import { seed, SIZE } from "./seed";
 
 const TARGET_MS = 150;
@@ -30,19 +31,14 @@ try {
     "statistics, 365 days": statsOf(365),
   };
   console.log(`${POSTGRES_URL ? "PostgreSQL" : "Embedded database"}, ${cpus().length} × ${cpus()[0]?.model}`, SIZE);
+  const targets: [string, boolean][] = [];
   for (const [name, call] of Object.entries(calls)) {
     const times = [];
-    for (let round = 0; round < ROUNDS; round++) {
-      const started = performance.now();
-      await call();
-      times.push(performance.now() - started);
-    }
-    const median = times.sort((a, b) => a - b)[(ROUNDS - 1) / 2] ?? NaN;
-    if (median >= TARGET_MS) process.exitCode = 1;
-    console.log(
-      `${name.padEnd(26)} ${median.toFixed(0).padStart(5)} ms  under ${TARGET_MS} ms: ${median < TARGET_MS ? "met" : "MISSED"}`,
-    );
+    for (let round = 0; round < ROUNDS; round++) times.push(await timed(call));
+    const ms = median(times) ?? NaN;
+    targets.push([`${name}: ${ms.toFixed(0)} ms, target under ${TARGET_MS}`, ms < TARGET_MS]);
   }
+  reportTargets(targets);
 } finally {
   await server.stop();
 }

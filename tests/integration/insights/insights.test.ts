@@ -90,6 +90,7 @@ describe("statistics", () => {
     expect(await server.api.remediation.getStats.query()).toMatchObject({ total: HISTORY.length });
     const wide = await stats({ from: new Date(0), to: new Date("9999-01-01") });
     expect(wide.byDay.reduce((sum, { total }) => sum + total, 0)).toBe(14);
+    expect(await stats({ to: "9999-12-31" })).toMatchObject({ total: 13 });
     await expect(stats({ timeZone: "Mars/Olympus" })).rejects.toThrow("Give a time zone");
     await expect(stats({ from: "2026-03-12" })).rejects.toThrow("ends before it begins");
     await expect(stats({ from: "yesterday" })).rejects.toThrow("Give a day");
@@ -171,7 +172,10 @@ test("a fix is read back with its failure, proof, patch and rerun, and is no suc
     return body;
   }
   await api.projects.create.mutate({ name: project });
-  await api.config.update.mutate({ project, settings: { repository: "/srv/shop.git" } });
+  await api.config.update.mutate({
+    project,
+    settings: { repository: `${server.deps.env.REGREEN_DATA_DIR}/absent.git` },
+  });
   const red = await upload("c1", "Error: no spinner");
   const runner = await playRunner(api);
   await runner?.finish("fixed");
