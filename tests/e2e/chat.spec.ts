@@ -1,6 +1,7 @@
 import { execa } from "execa";
 import { routes } from "@/lib/routes";
 import { packageFile } from "@/server/system";
+import { createStorage } from "../support/database";
 import { requestFix } from "./attempts-support";
 import { createAccount, expect, expectSoundPage, signIn, startProduct, test } from "./support";
 
@@ -78,10 +79,10 @@ test("an engineer follows a session, gives a hint, stops it and continues it", a
   expect((await (await claim()).poll()).messages).toMatchObject([{ text: "Go on" }]);
 });
 
-test("an open chat outlasts a restart of the server", async ({ page, consoleErrors }, testInfo) => {
+test("an open chat outlasts a restart of the server", async ({ page, consoleErrors }) => {
   consoleErrors.allow(/net::ERR_|status of 503/);
-  const folders = { REGREEN_DATA_DIR: testInfo.outputPath("data"), REGREEN_WORK_DIR: testInfo.outputPath("work") };
-  const product = await startProduct(folders);
+  const storage = await createStorage(null);
+  const product = await startProduct(storage.env);
   let restarted;
   try {
     await product.api.projects.create.mutate({ name: "shop" });
@@ -109,5 +110,6 @@ test("an open chat outlasts a restart of the server", async ({ page, consoleErro
   } finally {
     restarted?.kill();
     await Promise.all([restarted, product.stop()]);
+    await storage.remove();
   }
 });
