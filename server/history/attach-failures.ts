@@ -17,10 +17,15 @@ export async function attachFailures(
   const attached = new Map<FoundResult, FailureFacts>();
   const reportIds = new Set<string>();
   const tests: number[] = [];
+  let [oldest, newest] = [Infinity, -Infinity];
   for (const [test, results] of found) {
     const failed = results.filter(hasFailed);
     if (failed.length > 0) tests.push(test);
-    for (const { report } of failed) reportIds.add(report.id);
+    for (const { report } of failed) {
+      reportIds.add(report.id);
+      oldest = Math.min(oldest, report.startedAt.getTime());
+      newest = Math.max(newest, report.startedAt.getTime());
+    }
   }
   if (tests.length === 0) return attached;
 
@@ -28,7 +33,8 @@ export async function attachFailures(
   const [{ rows } = { rows: null }] = await db.$queryRaw<{ rows: string | null }[]>`
     SELECT json_agg(json_build_array("reportId", "testNumber", id, signature) ORDER BY position)::text AS rows
     FROM "Failure"
-    WHERE project = ${project} AND "testNumber" = ANY(${tests}::int[]) AND "reportId" = ANY(${[...reportIds]}::text[])`;
+    WHERE project = ${project} AND "testNumber" = ANY(${tests}::int[]) AND "reportId" = ANY(${[...reportIds]}::text[])
+      AND "startedAt" BETWEEN ${new Date(oldest)} AND ${new Date(newest)}`;
   const stored = new Map<string, FailureFacts[]>();
   for (const [reportId, test, id, signature] of JSON.parse(rows ?? "[]") as [string, number, string, string][]) {
     const key = `${test} ${reportId}`;
