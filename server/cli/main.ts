@@ -1,4 +1,5 @@
 import { Command } from "commander";
+import { addBackupCommands } from "./commands/backup";
 import { addResetPasswordCommand } from "./commands/reset-password";
 import { addRunnerCommand } from "./commands/runner";
 import { addStartCommand } from "./commands/start";
@@ -9,6 +10,7 @@ const program = new Command("regreen").description("Turns red CI green, with pro
 addStartCommand(program);
 addRunnerCommand(program);
 addVerifyCommand(program);
+addBackupCommands(program);
 addResetPasswordCommand(program);
 
 try {

@@ -1,19 +1,18 @@
-import { existsSync } from "node:fs";
 import { isIPv6 } from "node:net";
-import { join } from "node:path";
 import { email } from "@/lib/contracts/access";
 import { sealResetLink } from "@/server/access";
-import { loadSecrets, parseEnv } from "@/server/platform";
+import { findSecret, parseEnv } from "@/server/platform";
 
 export async function printResetLink(address: string): Promise<void> {
   const env = parseEnv(process.env);
   const account = email.safeParse(address).data;
   if (!account) throw new Error(`${address} is not an email address.`);
-  if (!env.REGREEN_SECRET && !existsSync(join(env.REGREEN_DATA_DIR, "secret"))) {
+  const secret = findSecret(env);
+  if (!secret) {
     throw new Error(`REGREEN_DATA_DIR: no server has run on ${env.REGREEN_DATA_DIR}. Set it as the server has it.`);
   }
   const host = ["0.0.0.0", "::"].includes(env.HOST) ? "localhost" : env.HOST;
   const publicUrl = env.REGREEN_URL ?? `http://${isIPv6(host) ? `[${host}]` : host}:${env.PORT}`;
-  const link = await sealResetLink({ publicUrl, secret: loadSecrets(env).auth, email: account, now: new Date() });
+  const link = await sealResetLink({ publicUrl, secret, email: account, now: new Date() });
   console.log(`With the server running, open this link within an hour to set the password of ${account}:\n${link}`);
 }

@@ -1,5 +1,5 @@
 import type { Logger } from "pino";
-import type { BlobStore } from "./blob-store";
+import type { BlobStore } from "./blobs/blob-store";
 import type { Env } from "./env";
 import type { PrismaClient } from "./generated/client";
 import type { JobQueue } from "./jobs/queue";

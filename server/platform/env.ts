@@ -14,6 +14,7 @@ const whole = (max: number): z.ZodType<number, string> =>
     .refine((value) => /^\d+$/.test(value) && Number(value) <= max, `must be a whole number from 0 to ${max}`)
     .transform(Number);
 const text = z.string().optional();
+const matching = (pattern: RegExp, hint: string): z.ZodString => z.string().regex(pattern, hint);
 
 const schema = z.object({
   PORT: whole(65_535).default(3000),
@@ -25,10 +26,19 @@ const schema = z.object({
     .transform((path) => resolve(path)),
   REGREEN_WORK_DIR: text,
   REGREEN_PASS_ENV: text,
+  REGREEN_SANDBOX: z.enum(["auto", "off"], { error: "must be auto or off" }).default("auto"),
   DATABASE_URL: z
     .string()
     .regex(/^postgres(ql)?:\/\//, "must start with postgresql://")
     .optional(),
+  REGREEN_S3_BUCKET: matching(/^[\w.-]{3,255}$/, "must be a bucket's name, not its address").optional(),
+  REGREEN_S3_ENDPOINT: httpUrl.optional(),
+  REGREEN_S3_REGION: matching(/^[\w-]+$/, "must be a region such as us-east-1").default("us-east-1"),
+  REGREEN_S3_PREFIX: matching(/^[\w-][\w.-]*(\/[\w-][\w.-]*)*\/?$/, "must be a path such as regreen/production")
+    .transform((prefix) => prefix.replace(/\/$/, ""))
+    .default("regreen"),
+  REGREEN_S3_ACCESS_KEY_ID: text,
+  REGREEN_S3_SECRET_ACCESS_KEY: text,
   REGREEN_ADMIN_TOKEN: z.string().regex(/^\S+$/, "must not contain white space").optional(),
   REGREEN_SECRET: z.string().min(32, "must be at least 32 characters long").optional(),
   REGREEN_RUNNERS: whole(64).default(1),
@@ -49,11 +59,22 @@ const schema = z.object({
 });
 
 export type Env = z.infer<typeof schema>;
+export const ENV_NAMES = Object.keys(schema.shape);
+
+const S3_NEEDS = ["REGREEN_S3_BUCKET", "REGREEN_S3_ACCESS_KEY_ID", "REGREEN_S3_SECRET_ACCESS_KEY"] as const;
+
+// Half a bucket's settings must not quietly leave attachments on one server's disk.
+const complete = schema.superRefine((env, context) => {
+  const given = ([...S3_NEEDS, "REGREEN_S3_ENDPOINT"] as const).find((name) => env[name]);
+  for (const name of S3_NEEDS) {
+    if (given && !env[name]) context.addIssue({ code: "custom", path: [name], message: `must be set with ${given}` });
+  }
+});
 
 /** An empty value counts as unset. The error names each bad variable and never repeats its value. */
 export function parseEnv(source: Record<string, string | undefined>): Env {
   const given = Object.entries(source).map(([name, value]) => [name, value?.trim() || undefined]);
-  const result = schema.safeParse(Object.fromEntries(given));
+  const result = complete.safeParse(Object.fromEntries(given));
   if (result.success) return result.data;
   throw new Error(result.error.issues.map((issue) => `${issue.path.join(".")}: ${issue.message}`).join("\n"));
 }

@@ -1,4 +1,4 @@
-import { createHash, randomBytes } from "node:crypto";
+import { createHash, randomBytes, randomUUID } from "node:crypto";
 import { existsSync, linkSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Env } from "./env";
@@ -20,27 +20,33 @@ export function hashSecret(secret: string): string {
   return createHash("sha256").update(secret).digest("hex");
 }
 
-function storedSecret(dataDir: string): string {
-  const file = join(dataDir, "secret");
-  if (!existsSync(file)) {
-    const draft = `${file}.${process.pid}`;
-    mkdirSync(dataDir, { recursive: true, mode: 0o700 });
-    writeFileSync(draft, newSecret(), { mode: 0o600 });
-    try {
-      // Unlike a rename, a link fails if a server that starts at the same moment was first.
-      linkSync(draft, file);
-    } catch (error) {
-      if (!existsSync(file)) throw error;
-    } finally {
-      rmSync(draft);
-    }
+const secretFile = (dataDir: string): string => join(dataDir, "secret");
+const readSecret = (dataDir: string): string => readFileSync(secretFile(dataDir), "utf8").trim();
+
+export function findSecret({ REGREEN_SECRET, REGREEN_DATA_DIR }: Env): string | null {
+  return REGREEN_SECRET ?? (existsSync(secretFile(REGREEN_DATA_DIR)) ? readSecret(REGREEN_DATA_DIR) : null);
+}
+
+/** Gives the secret that the directory holds afterwards, which is another if it already had one. */
+export function storeSecret(dataDir: string, secret: string): string {
+  const file = secretFile(dataDir);
+  const draft = `${file}.${randomUUID()}`;
+  mkdirSync(dataDir, { recursive: true, mode: 0o700 });
+  writeFileSync(draft, secret, { mode: 0o600, flush: true });
+  try {
+    // Unlike a rename, a link fails if a server that starts at the same moment was first.
+    linkSync(draft, file);
+  } catch (error) {
+    if (!existsSync(file)) throw error;
+  } finally {
+    rmSync(draft);
   }
-  return readFileSync(file, "utf8").trim();
+  return readSecret(dataDir);
 }
 
 export function loadSecrets(env: Env): Secrets {
   return {
-    auth: env.REGREEN_SECRET ?? storedSecret(env.REGREEN_DATA_DIR),
+    auth: findSecret(env) ?? storeSecret(env.REGREEN_DATA_DIR, newSecret()),
     notifierToken: newSecret(),
     runnerToken: newSecret(),
   };

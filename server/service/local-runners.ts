@@ -8,15 +8,17 @@ import { childEnv, packageFile } from "@/server/system";
 
 const RESTART_MS = 3000;
 const GRACE_MS = 15_000;
+const FOR_GIT = ["SSH_AUTH_SOCK", "GIT_SSH_COMMAND", "GIT_AUTHOR_NAME", "GIT_AUTHOR_EMAIL"];
 
 /** All that a runner is given. It never learns the database's address. */
 function runnerEnv({ env, localUrl, secrets }: Deps, index: number): Record<string, string> {
   const install = hashSecret(env.REGREEN_DATA_DIR).slice(0, 8);
   const workDir = env.REGREEN_WORK_DIR ?? join(homedir(), ".cache", "regreen", install);
-  const passed = ["SSH_AUTH_SOCK", "GIT_SSH_COMMAND", ...(env.REGREEN_PASS_ENV?.split(/[\s,]+/) ?? [])];
+  const passed = [...FOR_GIT, ...(env.REGREEN_PASS_ENV?.split(/[\s,]+/) ?? [])];
   return childEnv({
     ...Object.fromEntries(passed.filter((name) => !(name in env)).map((name) => [name, process.env[name]])),
     REGREEN_PASS_ENV: env.REGREEN_PASS_ENV,
+    REGREEN_SANDBOX: env.REGREEN_SANDBOX,
     REGREEN_URL: localUrl,
     REGREEN_RUNNER_TOKEN: secrets.runnerToken,
     REGREEN_DATA_DIR: env.REGREEN_DATA_DIR,

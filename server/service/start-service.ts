@@ -1,15 +1,17 @@
 import { setMaxListeners } from "node:events";
-import { join } from "node:path";
+import { accessSync, constants, mkdirSync } from "node:fs";
+import { messageOf } from "@/lib/errors";
 import { SYSTEM_ACTOR } from "@/server/access";
 import {
+  answerBackupRequest,
   type Clock,
   createLog,
   type Database,
   type Deps,
-  diskBlobStore,
   type Env,
   JobQueue,
   loadSecrets,
+  openBlobStore,
   openDatabase,
   runBackground,
   Signals,
@@ -35,6 +37,15 @@ export interface Service {
   stop(): Promise<void>;
 }
 
+function requireDataDir({ REGREEN_DATA_DIR }: Env): void {
+  try {
+    mkdirSync(REGREEN_DATA_DIR, { recursive: true, mode: 0o700 });
+    accessSync(REGREEN_DATA_DIR, constants.W_OK);
+  } catch (cause) {
+    throw new Error(`REGREEN_DATA_DIR: cannot write there: ${messageOf(cause)}`, { cause });
+  }
+}
+
 export async function startService(env: Env, options: ServiceOptions): Promise<Service> {
   const stopping = new AbortController();
   setMaxListeners(0, stopping.signal);
@@ -45,6 +56,7 @@ export async function startService(env: Env, options: ServiceOptions): Promise<S
   };
 
   try {
+    requireDataDir(env);
     const http = await listen(env);
     undo.push(http.close);
     const database = options.database ?? (await openDatabase(env));
@@ -58,7 +70,7 @@ export async function startService(env: Env, options: ServiceOptions): Promise<S
       clock: options.clock ?? { now: () => new Date() },
       log: createLog(env),
       jobs: new JobQueue(database.pool, signals),
-      blobs: diskBlobStore(join(env.REGREEN_DATA_DIR, "blobs")),
+      blobs: await openBlobStore(env),
       secrets: loadSecrets(env),
       publicUrl: env.REGREEN_URL ?? http.localUrl,
       localUrl: http.localUrl,
@@ -66,6 +78,9 @@ export async function startService(env: Env, options: ServiceOptions): Promise<S
     };
     await deps.jobs.start(ALL_BACKGROUND.jobs.map((job) => job.name));
     await transact(deps, (tx) => ensureProject(deps, tx, SYSTEM_ACTOR, "default"));
+
+    const source = { pool: database.pool, blobs: deps.blobs, secret: deps.secrets.auth };
+    database.onVisit?.((socket) => answerBackupRequest(source, deps.log, socket));
 
     const api = createApi(deps);
     const pages = options.pages === "none" ? null : await startPages(deps, http.server, options.pages === "dev");

@@ -2,6 +2,7 @@ import { createHash, randomUUID } from "node:crypto";
 import { readdirSync, readFileSync } from "node:fs";
 import type pg from "pg";
 import { packageFile } from "@/server/system";
+import { withTransaction } from "./with-transaction";
 
 export interface Migration {
   name: string;
@@ -24,9 +25,7 @@ export function readMigrations(): Migration[] {
 
 /** Applies all pending migrations or none. Servers that start together take turns. */
 export async function migrate(pool: pg.Pool, migrations: Migration[] = readMigrations()): Promise<void> {
-  const client = await pool.connect();
-  try {
-    await client.query("BEGIN");
+  await withTransaction(pool, async (client) => {
     await client.query("SELECT pg_advisory_xact_lock($1)", [MIGRATION_LOCK]);
     await client.query(CREATE_LEDGER);
     const { rows } = await client.query<{ name: string }>("SELECT migration_name AS name FROM _prisma_migrations");
@@ -40,11 +39,5 @@ export async function migrate(pool: pg.Pool, migrations: Migration[] = readMigra
         [randomUUID(), createHash("sha256").update(sql).digest("hex"), name],
       );
     }
-    await client.query("COMMIT");
-  } catch (error) {
-    await client.query("ROLLBACK");
-    throw error;
-  } finally {
-    client.release();
-  }
+  });
 }

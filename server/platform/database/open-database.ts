@@ -12,7 +12,7 @@ export interface Database extends Connection {
 }
 
 async function openPostgres(connectionString: string): Promise<Connection> {
-  const pool = new pg.Pool({ connectionString, max: 10, connectionTimeoutMillis: 30_000 });
+  const pool = new pg.Pool({ connectionString, max: 10, keepAlive: true, connectionTimeoutMillis: 30_000 });
   // A lost connection fails the query that uses it and is then replaced. Unheard, its event would end the process.
   pool.on("error", () => {});
   pool.on("connect", (client) => client.on("error", () => {}));
@@ -25,9 +25,16 @@ async function openPostgres(connectionString: string): Promise<Connection> {
   return { pool, close: () => pool.end() };
 }
 
-/** Opens PostgreSQL, or the embedded database without DATABASE_URL, and brings its tables up to date. */
-export async function openDatabase(env: Pick<Env, "DATABASE_URL" | "REGREEN_DATA_DIR">): Promise<Database> {
-  const connection = env.DATABASE_URL ? await openPostgres(env.DATABASE_URL) : await openEmbedded(env.REGREEN_DATA_DIR);
+type Location = Pick<Env, "DATABASE_URL" | "REGREEN_DATA_DIR">;
+
+/** Opens PostgreSQL, or the embedded database without DATABASE_URL, and leaves its tables as they are. */
+export function connect(env: Location): Promise<Connection> {
+  return env.DATABASE_URL ? openPostgres(env.DATABASE_URL) : openEmbedded(env.REGREEN_DATA_DIR);
+}
+
+/** Connects, and brings the tables up to date. */
+export async function openDatabase(env: Location): Promise<Database> {
+  const connection = await connect(env);
   try {
     await migrate(connection.pool);
   } catch (error) {
@@ -40,7 +47,7 @@ export async function openDatabase(env: Pick<Env, "DATABASE_URL" | "REGREEN_DATA
   });
   return {
     db,
-    pool: connection.pool,
+    ...connection,
     embedded: !env.DATABASE_URL,
     async close() {
       await db.$disconnect();

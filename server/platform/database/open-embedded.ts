@@ -1,15 +1,18 @@
 import { once } from "node:events";
 import { existsSync } from "node:fs";
-import { mkdir, rename, rm } from "node:fs/promises";
+import { rename, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { Worker } from "node:worker_threads";
 import pg from "pg";
-import { lock } from "proper-lockfile";
+import { messageOf } from "@/lib/errors";
 import { packageFile } from "@/server/system";
+import { type DirectoryLock, lockDirectory } from "./directory-lock";
 import { WorkerSocket } from "./worker-socket";
 
 export interface Connection {
   pool: pg.Pool;
+  /** Only the embedded database, which no other process can open, takes visits. */
+  onVisit?: DirectoryLock["onVisit"];
   close(): Promise<void>;
 }
 
@@ -35,29 +38,19 @@ async function create(directory: string): Promise<void> {
   await rename(draft, directory);
 }
 
-/** PGlite would let a second process open the same files, and lose rows. A killed holder's lock lapses in 5 s. */
-async function lockDirectory(dataDir: string): Promise<() => Promise<void>> {
-  try {
-    return await lock(dataDir, {
-      lockfilePath: join(dataDir, "database.lock"),
-      stale: 5000,
-      update: 1000,
-      retries: { retries: 28, factor: 1, minTimeout: 250 },
-    });
-  } catch (cause) {
-    if ((cause as NodeJS.ErrnoException).code !== "ELOCKED") throw cause;
-    throw new Error(`REGREEN_DATA_DIR: another Regreen is using ${dataDir}. Stop it, or choose another directory.`, {
-      cause,
-    });
-  }
-}
+export const embeddedDirectory = (dataDir: string): string => join(dataDir, "database");
 
 export async function openEmbedded(dataDir: string): Promise<Connection> {
-  await mkdir(dataDir, { recursive: true, mode: 0o700 });
-  const unlock = await lockDirectory(dataDir);
-  const directory = join(dataDir, "database");
-  if (!existsSync(directory)) await create(directory);
-  const worker = await startWorker(directory);
+  const lock = await lockDirectory(dataDir);
+  const directory = embeddedDirectory(dataDir);
+  let worker: Worker;
+  try {
+    if (!existsSync(directory)) await create(directory);
+    worker = await startWorker(directory);
+  } catch (cause) {
+    lock.release();
+    throw new Error(`REGREEN_DATA_DIR: cannot open the database in ${directory}: ${messageOf(cause)}`, { cause });
+  }
   const pool = new pg.Pool({
     // There is one backend: with more connections, callers would get each other's rows.
     max: 1,
@@ -71,10 +64,11 @@ export async function openEmbedded(dataDir: string): Promise<Connection> {
   });
   return {
     pool,
+    onVisit: lock.onVisit,
     async close() {
       await pool.end();
       await stopWorker(worker);
-      await unlock();
+      lock.release();
     },
   };
 }

@@ -2,10 +2,13 @@ import type pg from "pg";
 import PgBoss from "pg-boss";
 import { messageOf } from "@/lib/errors";
 import { afterCommit, type Tx } from "../database/transact";
+import { withTransaction } from "../database/with-transaction";
 import type { Deps } from "../deps";
 import type { Signals } from "../signals";
 import type { JobHandler } from "./background";
 import type { JobDefinition } from "./definitions";
+
+const INSTALL_LOCK = 72_707_370;
 
 export const jobTopic = (name: string): string => `job:${name}`;
 
@@ -13,7 +16,7 @@ export class JobQueue {
   private readonly boss: PgBoss;
 
   constructor(
-    pool: pg.Pool,
+    private readonly pool: pg.Pool,
     private readonly signals: Signals,
   ) {
     this.boss = new PgBoss({
@@ -30,6 +33,16 @@ export class JobQueue {
   }
 
   async start(names: string[]): Promise<void> {
+    // The embedded database has one connection, and one server.
+    if (this.pool.options.max === 1) return this.install(names);
+    // Servers that create pg-boss's tables at the same moment would deadlock, so they take turns.
+    await withTransaction(this.pool, async (client) => {
+      await client.query("SELECT pg_advisory_xact_lock($1)", [INSTALL_LOCK]);
+      await this.install(names);
+    });
+  }
+
+  private async install(names: string[]): Promise<void> {
     await this.boss.start();
     // Starting installs its tables. Its timers serve features that are not used here.
     await this.boss.stop({ graceful: false });
