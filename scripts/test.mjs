@@ -39,6 +39,7 @@ const SUITES = {
     return vitest("system");
   },
   e2e: () => playwright(),
+  ops: () => vitest("ops"),
   agent() {
     tryToInstall({ tmux: "tmux" });
     return playwright("--config", "tests/agent");

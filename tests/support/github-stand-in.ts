@@ -48,7 +48,7 @@ function least(node) {
 }
 
 /** The part of GitHub's API that Regreen uses, on loopback. Requests and answers are checked against GitHub's own description. */
-export async function startGitHub() {
+export async function startGitHub({ onPull = () => {} } = {}) {
   const { schemas } = description.components;
   const state = { pulls: [], comments: [], violations: [], requests: [], faults: [] };
   const app = new Hono().basePath("/api/v3");
@@ -99,6 +99,7 @@ export async function startGitHub() {
     Object.assign(pull.head, { ref: head, label });
     Object.assign(pull.base, { ref: base });
     state.pulls.push(pull);
+    onPull();
     return [201, pull];
   });
   operation("get", "/repos/{owner}/{repo}/pulls/{pull_number}", (_, req) =>

@@ -1,0 +1,46 @@
+import { createInterface } from "node:readline";
+import { setTimeout as delay } from "node:timers/promises";
+import { execa } from "execa";
+import { childEnv, packageFile } from "@/server/system";
+import { ADMIN_TOKEN, apiClient } from "./api-client";
+
+type Variables = Record<string, string | undefined>;
+
+/** The built command line, or an installed `regreen` at `program`. It never rejects: read `exitCode`. */
+export function regreen(args: string[], env: Variables, program = packageFile("dist", "cli.mjs")) {
+  return execa(process.execPath, [program, ...args], { env: childEnv(env), extendEnv: false, reject: false });
+}
+
+/** `regreen start` as a process of its own, once it is ready. Without pages and runners unless told. */
+export async function startProcess(env: Variables, { args = ["--api-only"], program = undefined as string | undefined } = {}) {
+  const defaults = { PORT: "0", REGREEN_RUNNERS: "0", REGREEN_ADMIN_TOKEN: ADMIN_TOKEN };
+  const child = regreen(["start", ...args], { ...defaults, ...env }, program);
+  const url = await new Promise<string>((resolve, reject) => {
+    createInterface(child.stdout).on("line", (line) => {
+      const address = /ready at (\S+)/.exec(line)?.[1];
+      if (address) resolve(address);
+    });
+    void child.then(({ stderr }) => reject(new Error(stderr)));
+  });
+  return {
+    ...apiClient(url),
+    url,
+    child,
+    /** Resolves with the exit code and the output, once the process has ended. */
+    async end(signal: NodeJS.Signals = "SIGTERM") {
+      child.kill(signal);
+      return await child;
+    },
+  };
+}
+
+export type ServerProcess = Awaited<ReturnType<typeof startProcess>>;
+
+/** Asks until the answer is truthy. */
+export async function eventually<T>(what: string, ask: () => T | Promise<T>, seconds = 240) {
+  for (const deadline = Date.now() + seconds * 1000; Date.now() < deadline; await delay(100)) {
+    const answer = await ask();
+    if (answer) return answer;
+  }
+  throw new Error(`Gave up waiting for ${what}.`);
+}
