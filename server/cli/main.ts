@@ -1,5 +1,6 @@
 import { Command } from "commander";
 import { addBackupCommands } from "./commands/backup";
+import { addDoctorCommand } from "./commands/doctor";
 import { addResetPasswordCommand } from "./commands/reset-password";
 import { addRunnerCommand } from "./commands/runner";
 import { addStartCommand } from "./commands/start";
@@ -10,6 +11,7 @@ const program = new Command("regreen").description("Turns red CI green, with pro
 addStartCommand(program);
 addRunnerCommand(program);
 addVerifyCommand(program);
+addDoctorCommand(program);
 addBackupCommands(program);
 addResetPasswordCommand(program);
 

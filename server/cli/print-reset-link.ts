@@ -1,7 +1,7 @@
-import { isIPv6 } from "node:net";
 import { email } from "@/lib/contracts/access";
 import { sealResetLink } from "@/server/access";
 import { findSecret, parseEnv } from "@/server/platform";
+import { serverAddress } from "./server-address";
 
 export async function printResetLink(address: string): Promise<void> {
   const env = parseEnv(process.env);
@@ -11,8 +11,6 @@ export async function printResetLink(address: string): Promise<void> {
   if (!secret) {
     throw new Error(`REGREEN_DATA_DIR: no server has run on ${env.REGREEN_DATA_DIR}. Set it as the server has it.`);
   }
-  const host = ["0.0.0.0", "::"].includes(env.HOST) ? "localhost" : env.HOST;
-  const publicUrl = env.REGREEN_URL ?? `http://${isIPv6(host) ? `[${host}]` : host}:${env.PORT}`;
-  const link = await sealResetLink({ publicUrl, secret, email: account, now: new Date() });
+  const link = await sealResetLink({ publicUrl: serverAddress(env), secret, email: account, now: new Date() });
   console.log(`With the server running, open this link within an hour to set the password of ${account}:\n${link}`);
 }

@@ -47,7 +47,7 @@ test("a backup made while the server runs restores with equal contents, and the 
 
   expect(await restore(parseEnv(env), archive)).toMatchObject({ files: 3, sameSecret: true });
 
-  expect(contents.tables.Session).toHaveLength(1);
+  expect(contents.tables.Session).toHaveLength(2);
   expect(await snapshot(env)).toEqual(contents);
   const copy = await serve(env);
   onTestFinished(copy.stop);

@@ -19,6 +19,9 @@ test.for([
   ["DATABASE_URL", "mysql://user:hunter2@localhost/regreen"],
   ["AGENT_SERVER_URL", "ftp://localhost"],
   ["CLAUDE_INTEGRATION_ENABLED", "maybe"],
+  ["REGREEN_SANDBOX", "false"],
+  ["REGREEN_S3_BUCKET", "s3://attachments"],
+  ["REGREEN_S3_PREFIX", "../other"],
 ])("%s=%s stops the start with its name and the reason", ([name, value]) => {
   expect(() => parseEnv({ [name]: value })).toThrow(new RegExp(`^${name}: must`));
 });
@@ -31,4 +34,10 @@ test("the log holds no configured secret", () => {
 
   expect(JSON.parse(lines[0])).toMatchObject({ level: "error", err: { message: "bad [masked]" } });
   expect(lines[0]).not.toMatch(/planted-secret|crumb/);
+});
+
+test("half of a bucket's settings stops the start", () => {
+  expect(() => parseEnv({ REGREEN_S3_BUCKET: "attachments", REGREEN_S3_ACCESS_KEY_ID: "id" })).toThrow(
+    "REGREEN_S3_SECRET_ACCESS_KEY: must be set with REGREEN_S3_BUCKET",
+  );
 });

@@ -1,0 +1,58 @@
+import { readFileSync } from "node:fs";
+import { Ajv } from "ajv";
+import { expect } from "vitest";
+import { parse } from "yaml";
+import { uploadParameters } from "@/lib/contracts/upload";
+import { ENV_NAMES } from "@/server/platform";
+import { appRouter, ROUTES } from "@/server/routers";
+import { packageFile } from "@/server/system";
+import { test } from "../../support/fixtures";
+import { playwrightReport } from "../../support/reports";
+
+const page = (name: string) => readFileSync(packageFile("docs", name), "utf8");
+const { paths, components } = parse(page("openapi.yaml"));
+
+test("OpenAPI lists exactly the routes that exist, each with its access rule", () => {
+  const described = Object.entries(paths).flatMap(([path, methods]) =>
+    Object.entries(methods).map(([method, operation]) => `${method.toUpperCase()} ${path} ${operation["x-access"]}`),
+  );
+
+  const served = ROUTES.map(({ method, path, access }) => `${method} ${path.replace(/:(\w+)/g, "{$1}")} ${access}`);
+  expect(described.sort()).toEqual(served.sort());
+});
+
+test("OpenAPI has an upload's parameters, answer and refusal", async ({ server }) => {
+  const ajv = new Ajv();
+  const problems = (name: string, value: unknown) => (ajv.validate(components.schemas[name], value) ? [] : ajv.errors);
+
+  expect(paths["/api/v1/reports"].post.parameters.map(({ name }) => name)).toEqual(Object.keys(uploadParameters.shape));
+  expect(problems("UploadAnswer", (await server.upload(playwrightReport([{ title: "pays", error: "no" }]))).body)).toEqual([]);
+  expect(problems("Refusal", (await server.upload("not a report")).body)).toEqual([]);
+});
+
+test("each public procedure is of the kind and needs the permission that the manual says", () => {
+  const rows = [...page("api.md").matchAll(/^\| `(\w+\.\w+)` +\| (\w+) +\| (\w+)/gm)].map((row) => row.slice(1));
+
+  expect(rows.length).toBeGreaterThan(0);
+  for (const [name, kind, access] of rows) {
+    expect(appRouter._def.procedures[name]?._def, name).toMatchObject({ type: kind, meta: { access } });
+  }
+});
+
+test("the manual's calls work as written", async ({ server: { request } }) => {
+  const [, input] = /'input=(.+)'/.exec(page("api.md"));
+  const [, body] = /-d '(.+)'/.exec(page("api.md"));
+
+  const listed = await request(`/api/trpc/remediation.list?${new URLSearchParams({ input })}`);
+  const headers = { "content-type": "application/json" };
+  const updated = await request("/api/trpc/config.update", { method: "POST", headers, body });
+
+  expect(page("api.md")).toContain(`# ${await listed.text()}`);
+  expect((await updated.json()).result.data.json.settings.minFailedTests).toBe(2);
+});
+
+test("the manual's table has every variable of the server", () => {
+  const firstCells = page("operations.md").match(/^\|[^|]+/gm).join();
+
+  expect(ENV_NAMES.filter((name) => !firstCells.includes(`\`${name}\``))).toEqual([]);
+});
