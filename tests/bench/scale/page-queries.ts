@@ -48,7 +48,7 @@ export async function pageQueries(api: Api, db: PrismaClient): Promise<Record<st
     attempt: () => remediation.getById.query({ id: attemptId, brief: true }),
     session: () => api.sessions.get.query({ sessionId }),
     "session: turns": () => api.sessions.turns.query({ sessionId }),
-    "metrics: 7 days": () => remediation.getStats.query({ project, from: daysAgo(6), to: daysAgo(0) }),
+    "metrics: 30 days": () => remediation.getStats.query({ project, from: daysAgo(29), to: daysAgo(0) }),
     "metrics: all time": () => remediation.getStats.query({ project }),
     health: () => api.health.get.query(),
     "health: queue": () => api.notifier.queue.query(),

@@ -4,12 +4,14 @@ export const ATTEMPTS = 50_000;
 
 /**
  * Made-up attempts, all ended, each on one or two stored failures, with its notification, session, two turns and an
- * audit event. Six in ten are fixes, most of them merged.
+ * audit event. Six in ten are fixes, most of them merged. They span a year: the default limit of 20 an hour could not
+ * fit them into the reports' month.
  */
 export async function seedAttempts({ pool }: Database) {
   await pool.query(`
     CREATE TEMPORARY TABLE picked ON COMMIT DROP AS
-    SELECT f.id, f.project, f."reportId", f."testNumber", f.signature, f.classification, f."startedAt" AS at,
+    SELECT f.id, f.project, f."reportId", f."testNumber", f.signature, f.classification, 
+      localtimestamp - interval '1 hour' - n % ${ATTEMPTS} * interval '365 days' / ${ATTEMPTS} AS at,
       t.name, r.workflow, r.branch, r.commit, n,
       CASE WHEN n <= ${ATTEMPTS} THEN 0 ELSE 1 END AS position
     FROM (SELECT *, row_number() OVER (ORDER BY position % 7, id) AS n FROM "Failure") f
