@@ -1,5 +1,8 @@
 // Usage: npm run demo [-- --exit]. All that it makes lies in temporary folders, which it removes when it ends.
 import { randomBytes } from "node:crypto";
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { parseArgs } from "node:util";
 import { isOpen } from "@/lib/contracts/attempt";
@@ -9,6 +12,7 @@ import { startProduct } from "../e2e/support/product";
 import { fixesShopCheckout, startScriptedModel } from "../support/scripted-model";
 import { createShop, runShopTests } from "../support/shop";
 import { uploadForm } from "../support/upload-form";
+import { loadSampleHistory, SAMPLE_PROJECT } from "./sample-history";
 
 const project = "shop";
 const { values: options } = parseArgs({ options: { exit: { type: "boolean" } } });
@@ -64,16 +68,19 @@ async function demo() {
   const model = await chooseModel();
   const shop = await createShop();
   undo.push(shop.remove);
+  const dataDir = await mkdtemp(join(tmpdir(), "regreen-demo-"));
+  undo.push(() => rm(dataDir, { recursive: true, force: true }));
 
-  console.log(`\nStarting Regreen, and running the tests of ${shop.dir}…`);
+  console.log(`\nRunning the tests of ${shop.dir}, and generating a month of sample data…`);
+  const [{ reportPath }] = await Promise.all([runShopTests(shop), loadSampleHistory({ dataDir })]);
   const product = await startProduct({
     ...model,
     REGREEN_RUNNERS: "1",
+    REGREEN_DATA_DIR: dataDir,
     REGREEN_ADMIN_TOKEN: adminToken,
     PORT: process.env.PORT ?? "0",
   });
   undo.push(product.stop);
-  const { reportPath } = await runShopTests(shop);
 
   const login = { email: "demo@example.com", password: randomBytes(8).toString("hex") };
   await product.api.access.acceptInvite.mutate({
@@ -92,6 +99,7 @@ async function demo() {
 
   const { id, sessionId } = await firstAttempt(product.api);
   console.log(`\nWatch the repair: ${product.url}${routes.session(project, sessionId)}`);
+  console.log(`Generated sample data: ${product.url}${routes.metrics(SAMPLE_PROJECT)}`);
   console.log(`Sign in as ${login.email} with the password ${login.password}\n`);
 
   await follow(product.api, sessionId);

@@ -70,9 +70,10 @@ test("an engineer requests a fix with a note and watches it being proven", async
   const settings = { repository: shop.remote, setupCommand: shop.setupCommand, minFailedTests: 5 };
   await product.api.config.update.mutate({ project, settings });
   const { body: report } = await product.upload(await uploadForm(shop.reportPath), { project, commit: shop.commit });
+  const email = await createAccount(product, "engineer", "requester");
 
   await page.goto(report.url);
-  await page.getByLabel("Email").fill(await createAccount(product, "engineer", "requester"));
+  await page.getByLabel("Email").fill(email);
   await page.getByLabel("Password").fill(PASSWORD);
   await page.getByRole("button", { name: "Sign in" }).click();
   await expect(page.getByText(SPINNER_TEST.title).first()).toBeVisible();

@@ -34,7 +34,7 @@ export async function startProduct(env: Record<string, string> = {}) {
   });
   const url = new URL(adminLink).origin;
   return {
-    ...apiClient(url),
+    ...apiClient(url, settings.REGREEN_ADMIN_TOKEN),
     url,
     adminLink,
     env: settings,
