@@ -1,7 +1,7 @@
-import type { ReactNode } from "react";
+import type { ComponentProps, ReactNode } from "react";
 import { QUARANTINED } from "@/components/reports/looks";
 import type { Dashboard } from "@/components/reports/types";
-import { type Column, StatusBadge } from "@/components/ui";
+import { type Column, type DataTable, StatusBadge } from "@/components/ui";
 import { formatPercent } from "@/lib/format";
 import { routes } from "@/lib/routes";
 import { describeRecord } from "./describe-record";
@@ -48,7 +48,9 @@ const columns: Column<TestRow>[] = [
   { header: "Failed or flaked", width: "w-40", align: "right", hideBelow: "lg", cell: Share },
 ];
 
-export const testsTable = (project: string) => ({
+type Table = Pick<ComponentProps<typeof DataTable<TestRow>>, "columns" | "rowKey" | "rowHref">;
+
+export const testsTable = (project: string): Table => ({
   columns,
   rowKey: ({ testNumber }: TestRow) => testNumber,
   rowHref: ({ testNumber }: TestRow) => routes.test(project, testNumber),

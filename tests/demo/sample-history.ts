@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
-import { join } from "node:path";
-import { openDatabase } from "@/server/platform";
+import { dispatchBackground } from "@/server/dispatch";
+import { type Background, openDatabase } from "@/server/platform";
+import { remediationBackground } from "@/server/remediation";
 import type { TestDatabase } from "../support/database";
 import { PLAYED_RUNNER } from "../support/played-runner";
 import { playwrightReport, type SampleTest } from "../support/reports";
@@ -11,6 +12,7 @@ import { FLAKES, neverAppeared, SUITE } from "./sample/suite";
 
 export const SAMPLE_PROJECT = "sample";
 const project = SAMPLE_PROJECT;
+const SETTINGS = { branchPatterns: ["^main$"] };
 const HOUR_MS = 3_600_000;
 
 const hashOf = (...seed: unknown[]) => createHash("sha1").update(seed.join()).digest();
@@ -43,6 +45,18 @@ async function upload(server: TestServer, run: number, branch: string, errors: R
   return body as { failures: { id: string; title: string }[]; decision: { action: string } };
 }
 
+async function runJobs({ deps }: TestServer, { jobs }: Background) {
+  for (const job of jobs) while ((await deps.jobs.runDue(deps, job)) > 0);
+}
+
+/** The agent server accepts only a project that has a repository. At other times git would be asked about merges. */
+async function withRepository({ db }: TestServer, send: () => Promise<unknown>) {
+  const where = { name: project };
+  await db.project.update({ where, data: { settings: { ...SETTINGS, repository: "/generated" } } });
+  await send();
+  await db.project.update({ where, data: { settings: SETTINGS } });
+}
+
 async function playMonth(server: TestServer, end: number) {
   const attempts = new Map<Incident, string>();
   for (let run = 0; run < RUNS; run++) {
@@ -58,7 +72,8 @@ async function playMonth(server: TestServer, end: number) {
       "main",
       Object.assign({}, ...active.map(({ errors }) => errors)),
     );
-    if (landed.length > 0 || decision.action === "notify") await server.settle();
+    if (landed.length > 0 || decision.action === "notify") await runJobs(server, remediationBackground);
+    if (decision.action === "notify") await withRepository(server, () => runJobs(server, dispatchBackground));
     const newest = active.at(-1);
     if (newest && decision.action === "notify") {
       // Of a partly fixed incident only the hard part is left for a second attempt.
@@ -73,10 +88,12 @@ async function playMonth(server: TestServer, end: number) {
     }
     if (run === REQUESTED.from) {
       const failureIds = failures.filter(({ title }) => title in REQUESTED.errors).map(({ id }) => id);
-      await server.api.remediation.request.mutate({
-        failureIds,
-        notes: "It fails most often on the slower CI machines.",
-      });
+      await withRepository(server, () =>
+        server.api.remediation.request.mutate({
+          failureIds,
+          notes: "It fails most often on the slower CI machines.",
+        }),
+      );
       attempts.set(REQUESTED, await playRepair(server, project, REQUESTED, 0.8));
     }
 
@@ -113,9 +130,7 @@ export async function playSampleHistory(server: TestServer) {
   const { db, clock } = server;
   const end = clock.now();
   await server.api.projects.create.mutate({ name: project });
-  // The agent server wants a repository. This one does not exist, so asking git about a merge finds out nothing.
-  const settings = { branchPatterns: ["^main$"], repository: join(server.deps.env.REGREEN_DATA_DIR, "no-repository") };
-  await db.project.update({ where: { name: project }, data: { isSample: true, settings } });
+  await db.project.update({ where: { name: project }, data: { isSample: true, settings: SETTINGS } });
   await playMonth(server, end.getTime());
   await server.settle();
   clock.set(end);
@@ -124,7 +139,7 @@ export async function playSampleHistory(server: TestServer) {
   // Nothing generated may reach a real runner, or show among the server's own alerts and runners.
   await db.project.update({
     where: { name: project },
-    data: { settings: { ...settings, repository: "", enabled: false } },
+    data: { settings: { ...SETTINGS, enabled: false } },
   });
   await db.alert.deleteMany({ where: { project } });
   await db.runner.deleteMany({ where: { id: PLAYED_RUNNER.id } });

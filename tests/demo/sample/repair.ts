@@ -1,3 +1,4 @@
+import { addSeconds } from "date-fns/addSeconds";
 import { LEASE_SECONDS, SCRIPTED_MODEL } from "@/lib/contracts/runner";
 import { playRunner, resultOf } from "../../support/played-runner";
 import type { TestServer } from "../../support/server";
@@ -14,10 +15,9 @@ export async function playRepair(server: TestServer, project: string, incident: 
   const { ending, cause, why, change } = incident;
   await runner.emit({ type: "model", model: SCRIPTED_MODEL }, { type: "stage", stage: "investigating" });
   await runner.say(`This session is generated sample data.\n\n${why}`);
-  for (let step = 0; step < 2 + effort * 5; step++) {
-    server.clock.advance(LEASE_SECONDS * (0.6 + 0.3 * effort));
-    await runner.poll();
-  }
+  server.clock.advance(180 + effort * 600);
+  const leaseUntil = addSeconds(server.clock.now(), LEASE_SECONDS);
+  await server.db.session.update({ where: { id: runner.lease.id }, data: { leaseUntil } });
   const diff = change && diffOf(change);
   const description = change ? `${why} Changed ${change[0]} to match.` : why;
   const result = resultOf(runner.work, ending, { cause, rootCause: why, description });
