@@ -61,13 +61,22 @@ const schema = z.object({
 export type Env = z.infer<typeof schema>;
 export const ENV_NAMES = Object.keys(schema.shape);
 
-const S3_NEEDS = ["REGREEN_S3_BUCKET", "REGREEN_S3_ACCESS_KEY_ID", "REGREEN_S3_SECRET_ACCESS_KEY"] as const;
+/** Half of a group must not quietly leave attachments on one server's disk, or a provider off the login page. */
+const GROUPS: { needs: (keyof Env)[]; optional?: (keyof Env)[] }[] = [
+  {
+    needs: ["REGREEN_S3_BUCKET", "REGREEN_S3_ACCESS_KEY_ID", "REGREEN_S3_SECRET_ACCESS_KEY"],
+    optional: ["REGREEN_S3_ENDPOINT"],
+  },
+  { needs: ["REGREEN_GITHUB_CLIENT_ID", "REGREEN_GITHUB_CLIENT_SECRET"] },
+  { needs: ["REGREEN_OIDC_ISSUER", "REGREEN_OIDC_CLIENT_ID", "REGREEN_OIDC_CLIENT_SECRET"] },
+];
 
-// Half a bucket's settings must not quietly leave attachments on one server's disk.
 const complete = schema.superRefine((env, context) => {
-  const given = ([...S3_NEEDS, "REGREEN_S3_ENDPOINT"] as const).find((name) => env[name]);
-  for (const name of S3_NEEDS) {
-    if (given && !env[name]) context.addIssue({ code: "custom", path: [name], message: `must be set with ${given}` });
+  for (const { needs, optional = [] } of GROUPS) {
+    const given = [...needs, ...optional].find((name) => env[name]);
+    for (const name of needs) {
+      if (given && !env[name]) context.addIssue({ code: "custom", path: [name], message: `must be set with ${given}` });
+    }
   }
 });
 

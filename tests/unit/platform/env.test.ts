@@ -26,6 +26,17 @@ test.for([
   expect(() => parseEnv({ [name]: value })).toThrow(new RegExp(`^${name}: must`));
 });
 
+test.for([
+  [{ REGREEN_GITHUB_CLIENT_ID: "id" }, "REGREEN_GITHUB_CLIENT_SECRET: must be set with REGREEN_GITHUB_CLIENT_ID"],
+  [{ REGREEN_GITHUB_CLIENT_SECRET: "s" }, "REGREEN_GITHUB_CLIENT_ID: must be set with REGREEN_GITHUB_CLIENT_SECRET"],
+  [
+    { REGREEN_OIDC_CLIENT_ID: "id", REGREEN_OIDC_CLIENT_SECRET: "s" },
+    "REGREEN_OIDC_ISSUER: must be set with REGREEN_OIDC_CLIENT_ID",
+  ],
+] as const)("half a sign-in provider, %o, stops the start", ([env, message]) => {
+  expect(() => parseEnv(env)).toThrow(new Error(message));
+});
+
 test("the log holds no configured secret", () => {
   const lines: string[] = [];
   const log = createLog(parseEnv({ GITHUB_TOKEN: "planted-secret" }), { write: (line) => lines.push(line) });
