@@ -5,6 +5,9 @@ const counts = z.record(z.string(), z.number().int().nonnegative());
 /** Sent as ISO text; other senders may use superjson's dates. */
 const moment = z.union([z.iso.datetime({ offset: true }), z.date().transform((date) => date.toISOString())]);
 
+/** CI gives these as text or as numbers. They are stored as PostgreSQL integers. */
+const runNumber = z.union([z.number(), z.string().regex(/^\d+$/).transform(Number)]).pipe(z.int32().nonnegative());
+
 export const failedTest = z.object({
   /** The failure's id. */
   id: z.string().min(1),
@@ -34,11 +37,11 @@ export const notificationPayload = z.object({
   source: z.literal("playwright-server"),
   project: z.string().min(1),
   workflow: z.string(),
-  runId: z.string().nullish(),
-  runAttempt: z.number().int().nullish(),
+  runId: z.union([z.string(), z.number().transform(String)]).nullish(),
+  runAttempt: runNumber.nullish(),
   branch: z.string().min(1),
   commit: z.string().nullish(),
-  pr: z.number().int().nullish(),
+  pr: runNumber.nullish(),
   reportId: z.string(),
   reportUrl: z.string().nullish(),
   failedTests: z.array(failedTest).min(1),

@@ -43,7 +43,7 @@ export const projectSettings = z.strictObject({
   branchPatterns: patterns,
   outageRate: percent,
   outageMinTests: whole(1, 1_000_000),
-  cooldownSeconds: whole(0, 2_592_000),
+  cooldownSeconds: between(0, 2_592_000),
   queueDuringCooldown: z.boolean(),
   retryBaseSeconds: between(0, 86_400),
   retryMaxAttempts: whole(1, 100),

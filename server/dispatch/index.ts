@@ -4,7 +4,7 @@ import { probeHealth } from "./health/probe-health";
 import { watchHealth } from "./health/watch-health";
 import { prune } from "./prune";
 import { drainQueue } from "./queue/drain-queue";
-import { queueChanged } from "./queue/jobs";
+import { QUEUE_SWEEP, queueChanged } from "./queue/jobs";
 import { recoverLostSends } from "./queue/recover-lost-sends";
 
 export { listAlerts } from "./alerts/list-alerts";
@@ -24,7 +24,7 @@ export const dispatchBackground: Background = {
   jobs: [handle(queueChanged, drainQueue), handle(alertChanged, deliverAlert)],
   sweeps: [
     { name: "lost-sends", everySeconds: 5, run: recoverLostSends },
-    { name: "notification-queue", everySeconds: 1, run: drainQueue },
+    { name: QUEUE_SWEEP, everySeconds: 1, run: drainQueue },
     { name: "agent-server-probe", everySeconds: 1, run: probeHealth },
     { name: "notifier-health", everySeconds: 5, run: watchHealth },
     { name: "alert-delivery", everySeconds: 5, run: deliverDueAlerts },

@@ -9,7 +9,7 @@ export { afterCommit, type Db, lockKey, transact, type Tx } from "./database/tra
 export type { Clock, Deps } from "./deps";
 export { type Env, ENV_NAMES, parseEnv } from "./env";
 export * from "./generated/client";
-export { type Background, handle, type Sweep } from "./jobs/background";
+export { type Background, handle, type Sweep, sweepTopic } from "./jobs/background";
 export { alertChanged, defineJob } from "./jobs/definitions";
 export { JobQueue } from "./jobs/queue";
 export { runBackground } from "./jobs/run-background";

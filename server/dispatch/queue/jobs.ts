@@ -1,7 +1,18 @@
-import { defineJob } from "@/server/platform";
+import { defineJob, type Deps, sweepTopic } from "@/server/platform";
 
 /** Something in the queue may be ready. Which one goes first is decided anew, so the job names none. */
 export const queueChanged = defineJob("notification-queue-changed", {});
 
 /** Signalled in this process when a send ends. */
 export const SEND_ENDED = "notification-send-ended";
+
+export const QUEUE_SWEEP = "notification-queue";
+
+/** A timer may fire a little before the clock says that it is due. */
+const TIMER_MARGIN_MS = 5;
+
+/** The sweep alone would round every wait up to its next turn, and so flatten a backoff of a second or two. */
+export function wakeQueueAt({ clock, signals }: Deps, moment: Date): void {
+  const delay = Math.max(0, moment.getTime() - clock.now().getTime()) + TIMER_MARGIN_MS;
+  setTimeout(() => signals.send(sweepTopic(QUEUE_SWEEP)), delay).unref();
+}

@@ -1,10 +1,11 @@
 import { plural } from "@/lib/format";
-import type { Deps, Notification, Tx } from "@/server/platform";
+import { afterCommit, type Deps, type Notification, type Tx } from "@/server/platform";
 import { getConfig } from "@/server/settings";
 import type { SendFailure } from "../agent-server/read-answer";
 import { holdReasons } from "../decisions/hold-reasons";
 import { decideRetry } from "../decisions/retry";
 import { endNotification } from "./end-notification";
+import { wakeQueueAt } from "./jobs";
 import { endAsAccepted } from "./record-acceptance";
 
 /** Takes a notification out of flight: back into the queue, or to its end. */
@@ -26,6 +27,7 @@ export async function recordFailure(
     deps.log.warn({ notificationId: id, project, reason, retryAt }, "notification will be retried");
     const data = { ...learnt, state: "waiting", hold: "retry", reason, retryAt, leaseUntil: null } as const;
     await tx.notification.updateMany({ where: { id }, data });
+    afterCommit(tx, () => wakeQueueAt(deps, retryAt));
     return;
   }
   await tx.notification.updateMany({ where: { id }, data: learnt });

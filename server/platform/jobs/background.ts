@@ -13,6 +13,9 @@ export interface Sweep {
   run(deps: Deps): Promise<void>;
 }
 
+/** The signal that runs a sweep in this process before its turn. */
+export const sweepTopic = (name: string): string => `sweep:${name}`;
+
 /** What a layer does with nobody asking. Every server process runs all of it. */
 export interface Background {
   jobs: JobHandler[];

@@ -1,5 +1,5 @@
 import type { Deps } from "../deps";
-import type { Background } from "./background";
+import { type Background, sweepTopic } from "./background";
 import { jobTopic } from "./queue";
 
 const JOB_POLL_MS = 2000;
@@ -14,6 +14,6 @@ async function repeat(deps: Deps, topic: string, everyMs: number, work: () => Pr
 export async function runBackground(deps: Deps, { jobs, sweeps }: Background): Promise<void> {
   await Promise.all([
     ...jobs.map((job) => repeat(deps, jobTopic(job.name), JOB_POLL_MS, () => deps.jobs.runDue(deps, job))),
-    ...sweeps.map((sweep) => repeat(deps, `sweep:${sweep.name}`, sweep.everySeconds * 1000, () => sweep.run(deps))),
+    ...sweeps.map((sweep) => repeat(deps, sweepTopic(sweep.name), sweep.everySeconds * 1000, () => sweep.run(deps))),
   ]);
 }

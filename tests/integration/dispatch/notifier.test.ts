@@ -1,6 +1,7 @@
 import { describe, expect } from "vitest";
 import { claimNext } from "@/server/dispatch/queue/claim-next";
-import { clearAlert, openAlert, transact } from "@/server/platform";
+import { QUEUE_SWEEP } from "@/server/dispatch/queue/jobs";
+import { clearAlert, openAlert, sweepTopic, transact } from "@/server/platform";
 import { accepts, answers, hangs, isDown, refuses, returns } from "../../support/agent-server";
 import { manyTests } from "../../support/reports";
 import { AGENT_TOKEN, drive, envFor, test, titlesOf } from "./support";
@@ -49,6 +50,17 @@ describe("sending", () => {
     expect(await builtIn.notificationOf(report)).toMatchObject({ state: "accepted" });
     expect(await builtIn.db.session.count()).toBe(1);
     expect(await builtIn.db.attempt.findMany()).toMatchObject([{ external: false, reportId: report.id }]);
+  });
+
+  test("the built-in agent server takes a run's numbers in either form, within range", async ({ regreen, agent }) => {
+    await regreen.configure({ repository: "https://forge.example.com/shop.git" });
+    await regreen.report(["pays"]);
+    await regreen.settle();
+    const payload = { ...agent.received()[0], notificationId: "by-hand", runId: 41, runAttempt: "2" };
+    const notify = regreen.api.testFailures.notify.mutate;
+    await expect(notify({ ...payload, pr: 2 ** 31 })).rejects.toMatchObject({ data: { code: "BAD_REQUEST" } });
+    expect(await notify({ ...payload, pr: "7" })).toMatchObject({ accepted: true });
+    expect(await regreen.db.session.findMany()).toMatchObject([{ payload: { runId: "41", runAttempt: 2, pr: 7 } }]);
   });
 
   test("another agent server never gets the built-in token", async ({ start, agent }) => {
@@ -180,6 +192,19 @@ describe("faults", () => {
     await regreen.api.notifier.dismiss.mutate({ id });
     expect((await listed()).items).toEqual([]);
     expect(await regreen.alertTitles()).toEqual([]);
+  });
+
+  test("a retry wakes the queue when it is due, without waiting for the sweep's turn", async ({ regreen, agent }) => {
+    const { signals, stopping } = regreen.deps;
+    await regreen.configure({ retryBaseSeconds: 0.05, retryMaxAttempts: 2, cooldownSeconds: 0.5 });
+    const wakings = signals.ticks(sweepTopic(QUEUE_SWEEP), 3_600_000, stopping);
+    await wakings.next();
+    agent.use(answers(500));
+    const report = await regreen.report(["pays"]);
+    await regreen.settle();
+    await wakings.next();
+    await regreen.settle();
+    expect(await regreen.notificationOf(report)).toMatchObject({ state: "failed", sends: 2 });
   });
 
   test("Retry-After is honoured", async ({ regreen, agent }) => {
