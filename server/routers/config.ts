@@ -12,7 +12,7 @@ const version = z.number().int().optional();
 export const configRouter = router({
   get: allow("read")
     .input(z.object({ project }).prefault({}))
-    .query(({ ctx, input }) => showConfig(ctx.deps.db, ctx.actor, input.project)),
+    .query(({ ctx, input }) => showConfig(ctx.deps, ctx.actor, input.project)),
   update: allow("admin")
     .input(z.object({ project, settings: projectSettings.partial(), version }))
     .mutation(({ ctx, input }) => updateConfig(ctx.deps, ctx.actor, input)),

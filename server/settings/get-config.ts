@@ -1,9 +1,9 @@
 import { DEFAULT_PROJECT_SETTINGS, type ProjectSettings } from "@/lib/contracts/project-settings";
 import { AppError } from "@/lib/errors";
 import { can } from "@/lib/permissions";
-import { hideSecrets } from "@/lib/setting-changes";
 import type { Actor } from "@/server/access";
-import type { Db, Project } from "@/server/platform";
+import type { Db, Deps, Project } from "@/server/platform";
+import { hideSecrets } from "./hide-secrets";
 
 export interface Config {
   project: string;
@@ -24,8 +24,13 @@ export async function getConfig(db: Db, project: string): Promise<Config> {
   return configOf(row);
 }
 
-/** Only an admin sees a credential that is part of the repository's address. */
-export async function showConfig(db: Db, actor: Actor, project: string): Promise<Config> {
+/** Only an admin sees a credential that is part of the repository's address or of a command. */
+export async function showConfig({ db, env }: Deps, actor: Actor, project: string): Promise<Config> {
+  const isAdmin = can(actor.grant, "admin");
+  // An admin's script may read before it writes, and its first write creates the project with these values.
+  if (isAdmin && actor.kind === "token" && (await db.project.count({ where: { name: project } })) === 0) {
+    return { project, version: 0, settings: { ...DEFAULT_PROJECT_SETTINGS, enabled: env.CLAUDE_INTEGRATION_ENABLED } };
+  }
   const config = await getConfig(db, project);
-  return can(actor.grant, "admin") ? config : { ...config, settings: hideSecrets(config.settings) };
+  return isAdmin ? config : { ...config, settings: hideSecrets(config.settings) };
 }

@@ -1,6 +1,7 @@
 import { AppError } from "@/lib/errors";
-import { changesBetween, hideSecrets } from "@/lib/setting-changes";
+import { changesBetween } from "@/lib/setting-changes";
 import type { Prisma } from "@/server/platform";
+import { hideSecrets } from "./hide-secrets";
 
 export interface Change<Settings> {
   settings: Partial<Settings>;

@@ -24,6 +24,14 @@ test("a change is recorded with who, old and new value, and one that alters noth
   ]);
 });
 
+test("an admin token reads what a new project would start with, and creates nothing by it", async ({ start }) => {
+  const server = await start({ env: { CLAUDE_INTEGRATION_ENABLED: "false" } });
+  const unborn = await server.api.config.get.query({ project: "new" });
+  const { api } = await server.as("read");
+  await expect(api.config.get.query({ project: "new" })).rejects.toThrow("no project named new");
+  expect(await server.api.config.update.mutate({ project: "new", settings: {}, version: 0 })).toEqual(unborn);
+});
+
 test("of two saves from one version, one wins and the other is a conflict", async ({ server: { api } }) => {
   const saves = [
     [2, 3].map((minFailedTests) => api.config.update.mutate({ project, settings: { minFailedTests }, version: 0 })),
@@ -56,14 +64,17 @@ test("a bad value is refused with its name and the reason, and nothing beside it
 
 test("secrets in settings reach neither a reader nor the audit log", async ({ server }) => {
   const repository = "https://ci:hunter2@git.example.com/shop.git";
-  await server.api.config.update.mutate({ project, settings: { repository } });
+  const commands = { setupCommand: "NPM_TOKEN=hunter2 npm ci", testCommand: "npm test -- --password hunter2" };
+  await server.api.config.update.mutate({ project, settings: { repository, ...commands } });
   await server.api.config.updateServer.mutate({ settings: { alertWebhookUrl: "http://127.0.0.1/hunter2" } });
   const { api } = await server.as("read");
 
   expect((await server.api.config.get.query({ project })).settings.repository).toBe(repository);
-  expect((await api.config.get.query({ project })).settings.repository).toBe(
-    "https://(hidden)@git.example.com/shop.git",
-  );
+  expect((await api.config.get.query({ project })).settings).toMatchObject({
+    repository: "https://(hidden)@git.example.com/shop.git",
+    setupCommand: "NPM_TOKEN=(hidden) npm ci",
+    testCommand: "npm test -- --password (hidden)",
+  });
   await expect(api.config.getServer.query()).rejects.toThrow("admin");
   expect(JSON.stringify(await server.db.auditEvent.findMany())).not.toContain("hunter2");
 });
