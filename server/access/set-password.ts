@@ -10,12 +10,13 @@ import { readResetLink } from "./reset-link";
 async function setPassword(deps: Deps, user: User, password: string, action: string): Promise<{ email: string }> {
   const passwordHash = await hashPassword(password);
   await transact(deps, async (tx) => {
+    // Before the user's row, as a sign-in takes them: the other order would deadlock with one.
+    await forgiveTries(tx, user);
     const { count } = await tx.user.updateMany({
       where: { id: user.id, loginVersion: user.loginVersion },
       data: { passwordHash, passwordSetAt: deps.clock.now(), loginVersion: { increment: 1 } },
     });
     if (count === 0) throw new AppError("conflict", "This account has just been changed. Start again.");
-    await forgiveTries(tx, user);
     await recordAudit(deps, tx, actorOf(user), { action, targetId: user.id });
   });
   return { email: user.email };
