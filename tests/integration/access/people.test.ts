@@ -4,8 +4,10 @@ import { expect } from "vitest";
 import { LOGIN_COOKIE } from "@/lib/login-cookie";
 import type { Role } from "@/lib/permissions";
 import { authenticate, firstAdminLink, type Login, signIn, signInVerified } from "@/server/access";
-import { takeTry } from "@/server/access/login-throttle";
+import { forgiveTries, takeTry } from "@/server/access/login-throttle";
+import { transact } from "@/server/platform";
 import { childEnv, packageFile } from "@/server/system";
+import { POSTGRES_URL } from "../../support/database";
 import { test } from "../../support/fixtures";
 import type { TestServer } from "../../support/server";
 
@@ -141,6 +143,23 @@ test("the command line's link sets a password once, made while the server runs o
   for (const secret of [whileRunning, whileStopped]) {
     await expect(access.resetPassword.mutate({ secret, password })).rejects.toThrow("used or has expired");
   }
+});
+
+test.runIf(POSTGRES_URL)("a new password and a sign-in at the same moment do not deadlock", async ({ start }) => {
+  const server = await start(WITH_PROVIDER);
+  const { id, email } = await join(server, "viewer", "viewer");
+  const secret = secretOf((await server.api.access.createResetLink.mutate({ id })).link);
+  const waiters = () => server.db.$queryRaw`
+    SELECT pid FROM pg_stat_activity WHERE datname = current_database() AND wait_event = 'advisory'`;
+  // The two steps of a sign-in, with the reset arriving between them.
+  const { reset } = await transact(server.deps, async (tx) => {
+    await forgiveTries(tx, { email });
+    const reset = server.api.access.resetPassword.mutate({ secret, password });
+    await expect.poll(waiters, { timeout: 60_000 }).not.toEqual([]);
+    await tx.user.update({ where: { id }, data: { lastLoginAt: server.clock.now() } });
+    return { reset };
+  });
+  expect(await reset).toEqual({ email });
 });
 
 test("a reset link lasts an hour, and a login cookie is not one", async ({ start }) => {

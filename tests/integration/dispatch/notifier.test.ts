@@ -56,7 +56,7 @@ describe("sending", () => {
     await regreen.configure({ repository: "https://forge.example.com/shop.git" });
     await regreen.report(["pays"]);
     await regreen.settle();
-    const payload = { ...agent.received()[0], notificationId: "by-hand", runId: 41, runAttempt: "2" };
+    const payload = { ...agent.received()[0]!, notificationId: "by-hand", runId: 41, runAttempt: "2" };
     const notify = regreen.api.testFailures.notify.mutate;
     await expect(notify({ ...payload, pr: 2 ** 31 })).rejects.toMatchObject({ data: { code: "BAD_REQUEST" } });
     expect(await notify({ ...payload, pr: "7" })).toMatchObject({ accepted: true });
