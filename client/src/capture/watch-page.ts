@@ -16,7 +16,7 @@ export function watchPage({ binding, capacity }: { binding: string; capacity: nu
   // Taken now, because a test may install a fake clock and a page may replace any of them.
   const globals = window as unknown as Record<string | symbol, unknown>;
   const [origin, elapsed] = [performance.timeOrigin, performance.now.bind(performance)];
-  const [later, stringify] = [setTimeout.bind(window), JSON.stringify];
+  const [later, listen, stringify] = [setTimeout.bind(window), addEventListener.bind(window), JSON.stringify];
 
   let batch: PageBatch = { events: [], dropped: 0, passwords: [] };
   let [sentAt, isScheduled, url] = [-Infinity, false, "about:blank"];
@@ -43,6 +43,9 @@ export function watchPage({ binding, capacity }: { binding: string; capacity: nu
   function sendSoon(): void {
     if (batch.events.length >= 2 * capacity) batch.dropped += batch.events.splice(0, capacity).length;
     if (isScheduled) return;
+    // Not sooner: the browser waits for these when it navigates, and every test begins by leaving an empty page.
+    listen("pagehide", send, true);
+    listen("beforeunload", send, true);
     if ((window !== top || opener) && elapsed() - sentAt >= SEND_EVERY_MS) return send();
     isScheduled = true;
     later(send, SEND_EVERY_MS);
@@ -147,8 +150,6 @@ export function watchPage({ binding, capacity }: { binding: string; capacity: nu
     sendSoon();
   };
   addEventListener("input", notePassword, true);
-  addEventListener("pagehide", send, true);
-  addEventListener("beforeunload", send, true);
   addEventListener("popstate", noteAddress);
   (globals.navigation as EventTarget | undefined)?.addEventListener?.("currententrychange", noteAddress);
   globals[Symbol.for(binding)] = take;

@@ -6,7 +6,7 @@ import { correlate } from "@/server/readers/evidence";
 import { captureEdit, capturePath, runsIn, type TestRun, USE_CAPTURE } from "../../support/capture";
 import { createShop, runShopTests, type Shop } from "../../support/shop";
 
-const rounds = Number(process.argv[2] ?? 5);
+const rounds = Number(process.argv[2] ?? 6);
 const median = (values: number[]) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)] ?? NaN;
 const readJson = async (path = "") => JSON.parse(await readFile(path, "utf8"));
 
@@ -35,12 +35,24 @@ async function run(shop: Shop, args: string[] = []) {
   return runsIn((await runShopTests(shop, ["--workers=1", ...args])).reportPath);
 }
 
+type SuiteTimes = Map<string, number>;
+const sum = (values: number[]) => values.reduce((total, value) => total + value, 0);
+
 /** Only the tests' own time counts. Starting the runner takes the same either way, and would flatter the share. */
-async function suiteMs(shop: Shop) {
-  const runs = [...(await run(shop)).values()].flat();
-  const failed = runs.filter(({ status }) => status !== "passed").length;
+async function suiteTimes(shop: Shop): Promise<SuiteTimes> {
+  const runs = await run(shop);
+  const failed = [...runs.values()].flat().filter(({ status }) => status !== "passed").length;
   if (failed !== 1) throw new Error(`The shop should have one failing test, and had ${failed}.`);
-  return runs.reduce((sum, { duration }) => sum + duration, 0);
+  return new Map([...runs].map(([title, tries]) => [title, sum(tries.map(({ duration }) => duration))]));
+}
+
+/** A busy machine only ever adds time, and to one test at a time, so each test counts with its quickest run. */
+function quickest(suites: SuiteTimes[]) {
+  return [...(suites[0]?.keys() ?? [])].map((title) => Math.min(...suites.map((suite) => suite.get(title) ?? NaN)));
+}
+
+function percentAdded(without: SuiteTimes[], withCapture: SuiteTimes[]) {
+  return 100 * (sum(quickest(withCapture)) / sum(quickest(without)) - 1);
 }
 
 const capture = await captureEdit();
@@ -53,7 +65,7 @@ const shops = await Promise.all([[], [capture, USE_CAPTURE], [capture, load]].ma
 const [plain, captured, loaded] = shops as [Shop, Shop, Shop];
 
 try {
-  console.log(`${cpus().length} × ${cpus()[0]?.model}, Node ${process.version}, medians of ${rounds} rounds\n`);
+  console.log(`${cpus().length} × ${cpus()[0]?.model}, Node ${process.version}, ${rounds} rounds\n`);
   report("Correlating 10,000 events", correlationMs(), "ms", 10);
 
   const timed = await run(loaded, ["--trace=off", "--grep=events$", `--repeat-each=${rounds}`]);
@@ -74,19 +86,23 @@ try {
     `  ${timeline.length} events and ${network.length} requests; dropped ${dropped.timeline} and ${dropped.network}`,
   );
 
-  const pairs: [number, number][] = [];
+  const [off, on]: [SuiteTimes[], SuiteTimes[]] = [[], []];
   for (let round = 0; round < rounds; round++) {
     // Taking turns at going first cancels any drift of the machine.
-    if (round % 2 === 0) pairs.push([await suiteMs(plain), await suiteMs(captured)]);
-    else pairs.push([await suiteMs(captured), await suiteMs(plain)].reverse() as [number, number]);
+    for (const shop of round % 2 === 0 ? [plain, captured] : [captured, plain]) {
+      (shop === plain ? off : on).push(await suiteTimes(shop));
+    }
   }
-  report(
-    "Capture's share of the shop suite's time",
-    median(pairs.map(([off, on]) => (100 * (on - off)) / off)),
-    "%",
-    5,
-  );
-  console.log(`  ms without and with, by round: ${pairs.map((pair) => pair.join("/")).join(", ")}`);
+  report("Capture's share of the shop suite's time", percentAdded(off, on), "%", 5);
+  console.log(`  quickest ms of each test without: ${quickest(off).join(", ")}; with: ${quickest(on).join(", ")}`);
+  if (rounds > 1) {
+    const halves = [0, 1].map((parity) => off.filter((_, round) => round % 2 === parity));
+    report(
+      "Noise: the runs without capture, one half against the other",
+      Math.abs(percentAdded(halves[0]!, halves[1]!)),
+      "%",
+    );
+  }
 } finally {
   await Promise.all(shops.map((shop) => shop.remove()));
 }
