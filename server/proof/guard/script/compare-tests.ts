@@ -2,12 +2,24 @@ import type { Finding } from "@/lib/contracts/proof";
 import { NAME_SEPARATOR } from "@/lib/contracts/results";
 import { found } from "../patch";
 import { compareAssertions } from "./compare-assertions";
+import { STRENGTH, strengthOf } from "./strength";
 import type { TestCase } from "./test-cases";
 
 const nameOf = (test: TestCase): string => test.titlePath.join(NAME_SEPARATOR);
 
+/** In a test with no assertion, the waits and `throw`s are what it checks. */
+function compareChecks(before: TestCase, after: TestCase): Finding[] {
+  // Without a title it is a file of helpers, whose waits are only steps.
+  if (before.reached.length > 0 || before.titlePath.length === 0) return [];
+  const live = after.reached.filter((each) => !each.dead && !each.swallowed && strengthOf(each.claim) > STRENGTH.none);
+  const left = after.checks + live.length;
+  if (left >= before.checks) return [];
+  const message = `"${nameOf(after)}" has no assertion, and keeps ${left} of the ${before.checks} checks that stood for one.`;
+  return [found(left === 0 ? "assertion-dropped" : "assertion-changed", after, message)];
+}
+
 function compareTest(before: TestCase, after: TestCase): Finding[] {
-  const findings = compareAssertions(before.reached, after.reached, after);
+  const findings = [...compareAssertions(before.reached, after.reached, after), ...compareChecks(before, after)];
   if (after.conditions > before.conditions)
     findings.push(found("test-skipped", after, `"${nameOf(after)}" now exists only under a condition.`));
   if (after.rows < before.rows)

@@ -1,7 +1,7 @@
 import * as t from "@babel/types";
 import { type Claim, claimAt } from "./assertion";
 import { keyName } from "./bindings";
-import { at, chainOf, constantOf, functionOf, propertyName, type Ref } from "./chain";
+import { at, chainOf, constantOf, dotted, functionOf, propertyName, type Ref } from "./chain";
 import { fateOf, lengthOf, mayLeave, swallows } from "./flow";
 import { registrationAt } from "./registration";
 import { ancestorsOf, type Call, childrenOf, isCall, isMember, rawText, type Source } from "./source";
@@ -9,6 +9,9 @@ import { ancestorsOf, type Call, childrenOf, isCall, isMember, rawText, type Sou
 const MAX_CALLS = 2000;
 const DEFERRED =
   /^(setTimeout|setInterval|setImmediate|nextTick|queueMicrotask|requestAnimationFrame|on|once|addEventListener|catch|route|fn|mockImplementation\w*)$/;
+/** Waits and queries that throw when a state does not come, and the assertions of Supertest and Chai's `should`. */
+const CHECKS =
+  /(^|\.)(waitFor(?!Timeout|LoadState)\w*|(get|find)(All)?By\w+|should(\.\w+)+)\.\(\)$|\(\)\.expect\.\(\)$/;
 const ITERATES = /^(forEach|map|flatMap|filter|find|some|every|reduce)$/;
 
 /** What stands between the start of a test and one of its assertions. */
@@ -32,6 +35,8 @@ export interface Walk {
   /** Where to look for a method whose object is not known, such as a page object from a fixture. */
   sources: readonly Source[];
   reached: Reached[];
+  /** How many other ways to fail the test were passed: a `throw`, or a call that stands for an assertion. */
+  checks: number;
   entered: Set<string>;
   stack: t.Node[];
   calls: number;
@@ -99,6 +104,15 @@ function wayOfCallback(ref: Ref<Call>, way: Way, after: Way): Way {
   return /^(then|finally|waitFor|step)$/.test(name) ? { ...after, floating: after.floating || after.unawaited } : after;
 }
 
+function isCheck(ref: Ref<Call>, way: Way): boolean {
+  const match = CHECKS.exec(dotted(ref));
+  if (!match || way.dead || way.swallowed) return false;
+  const name = match[2] ?? "expect";
+  // Playwright's getBy… only describes an element.
+  if (name.startsWith("get")) return t.isExpressionStatement(ref.source.parents.get(ref.node));
+  return !way.unawaited || !/^(wait|find)/.test(name);
+}
+
 function visitCall(walk: Walk, ref: Ref<Call>, way: Way): void {
   if (registrationAt(ref)) return;
   const fate = fateOf(ref);
@@ -122,6 +136,7 @@ function visitCall(walk: Walk, ref: Ref<Call>, way: Way): void {
       visit(walk, claim.subject, { ...way, swallowed: way.swallowed || catches });
     return;
   }
+  if (isCheck(ref, after)) walk.checks++;
   for (const part of [at(ref, ref.node.callee), ...values]) visit(walk, part, way);
   const own = functionOf(at(ref, ref.node.callee)) ?? methodNamed(walk, ref);
   if (own) return enter(walk, own, ref.node.optional ? maybe(after) : after, values);
@@ -145,6 +160,7 @@ export function visit(walk: Walk, ref: Ref, way: Way): void {
   if (t.isFunction(node) || t.isClass(node)) return;
   if (isCall(node)) return visitCall(walk, at(ref, node), way);
   if (t.isBlockStatement(node) || t.isProgram(node)) return visitBlock(walk, ref, node.body, way);
+  if (t.isThrowStatement(node) && !way.dead && !way.swallowed) walk.checks++;
   if (t.isConditional(node)) {
     part(node.test, way);
     part(node.consequent, when(way, at(ref, node.test), true));

@@ -1,7 +1,7 @@
 import * as t from "@babel/types";
 import { type Claim, wasJustSet, WEB_MATCHER } from "./assertion";
 import { at, chainOf, constantOf, type Ref } from "./chain";
-import { ancestorsOf, descendantsOf, isReference, unwrap } from "./source";
+import { ancestorsOf, descendantsOf, isReference, rawText, unwrap } from "./source";
 import { wordingOf } from "./wording";
 
 /** How much of a wrong product an assertion would notice. */
@@ -44,6 +44,15 @@ function wasAssignedAnswer({ call }: Claim, subject: string, answer: string): bo
   );
 }
 
+/** Two names for one value, so that whatever happened since it was computed happened to both. */
+function isSameValue(a: Ref, b: Ref): boolean {
+  if (!t.isIdentifier(unwrap(a.node)) || !t.isIdentifier(unwrap(b.node))) return false;
+  if (rawText(a.source, a.node) === rawText(b.source, b.node) && a.source === b.source) return true;
+  const [first, second] = [chainOf(a), chainOf(b)];
+  const isResult = first.names.at(-1) === "()" && second.names.at(-1) === "()";
+  return isResult && a.passed === b.passed && first.calls.at(-1)?.node === second.calls.at(-1)?.node;
+}
+
 function cannotFail(claim: Claim, subject: Ref): boolean {
   const { matcher, expected } = claim;
   const [first] = expected;
@@ -60,7 +69,7 @@ function cannotFail(claim: Claim, subject: Ref): boolean {
     return true;
   }
   if (!first || answer === null || claim.negated) return false;
-  if (answer === text) return wasJustSet(first) && wasJustSet(subject);
+  if (answer === text) return isSameValue(first, subject) || (wasJustSet(first) && wasJustSet(subject));
   if (answer === `${text}.textContent()` || answer === `${text}.innerText()` || answer === `${text}.count()`)
     return true;
   const mayBeEmpty = /^to(Be|Equal|StrictEqual|HaveText|HaveValue)$/.test(matcher) && answer === '""';

@@ -18,6 +18,8 @@ export interface TestCase {
   /** How many conditions stand before it is registered. */
   conditions: number;
   reached: Reached[];
+  /** Its ways to fail other than by an assertion. */
+  checks: number;
   /** The files of the code that it runs. */
   entered: Set<string>;
 }
@@ -34,6 +36,7 @@ function startWalk(project: Project, source: Source, usesPlaywright: boolean): W
     usesPlaywright,
     sources: project.closure(source.path),
     reached: [],
+    checks: 0,
     entered: new Set(),
     stack: [],
     calls: 0,
@@ -107,6 +110,7 @@ export function testCasesOf(project: Project, source: Source, usesPlaywright: bo
       return {
         titlePath: [...groups, test].map(({ title }) => title).filter(Boolean),
         ...{ file: source.path, line: lineOf(test.call.node), reached: walk.reached, entered: walk.entered },
+        checks: walk.checks,
         rows: tables.reduce((rows, table) => rows * (lengthOf(table) ?? 1), 1),
         table: tables.map((table) => wordingOf(table)).join(),
         conditions: ancestorsOf(source, test.call.node).filter(
@@ -135,6 +139,7 @@ export function wholeFileOf(project: Project, source: Source, usesPlaywright: bo
     table: "",
     conditions: 0,
     reached: walk.reached,
+    checks: walk.checks,
     entered: walk.entered,
   };
 }

@@ -132,6 +132,14 @@ const call: Detector = (ref) => {
   return { ...mark, detail: mark.rule === "new-mock" ? `${callee.names.at(-1)}${detail}` : "" };
 };
 
+/** A page that the test writes stands in for the product, so a change to it can supply the expected answer. */
+const ownPage: Detector = (ref) => {
+  const { node } = ref;
+  if (!isCall(node) || !node.arguments[0] || !/\bsetContent$/.test(dotted(at(ref, node.callee)))) return null;
+  const message = "The page that the test writes for itself is changed.";
+  return { rule: "test-data-changed", message, detail: wordingOf(at(ref, node.arguments[0])) };
+};
+
 /** `Date.now = …`, `globalThis.fetch = …`, `api.load = …`. */
 const handMock: Detector = (ref) => {
   const { node } = ref;
@@ -181,4 +189,4 @@ const verdict: Detector = (ref) => {
   return rewrites ? { rule: "framework-tampered", message: "The test's own result is rewritten." } : null;
 };
 
-export const TEST_DETECTORS = [modifier, option, matcher, call, handMock, pageEdit, verdict];
+export const TEST_DETECTORS = [modifier, option, matcher, call, ownPage, handMock, pageEdit, verdict];
