@@ -1,5 +1,5 @@
 import { homedir } from "node:os";
-import { join, resolve } from "node:path";
+import { join, resolve, sep } from "node:path";
 import { z } from "zod";
 
 const OWN_SECRETS = /^(ANTHROPIC_|CLAUDE_|GITHUB_TOKEN$|AGENT_SERVER_TOKEN$|REGREEN_\w*(TOKEN|SECRET|KEY))/;
@@ -11,6 +11,7 @@ const variables = z.object({
   REGREEN_URL: address("Set it to the server's address, such as http://127.0.0.1:3000."),
   REGREEN_RUNNER_TOKEN: z.string({ error: "Set it to a runner token, which an admin creates under Tokens." }),
   REGREEN_WORK_DIR: path.default(() => join(homedir(), ".cache", "regreen-runner")),
+  REGREEN_HIDE_DIR: path.optional(),
   REGREEN_DATA_DIR: path.optional(),
   REGREEN_SANDBOX: z.enum(["auto", "off"], { error: "It is auto or off." }).default("auto"),
   REGREEN_PASS_ENV: z
@@ -28,6 +29,8 @@ export interface RunnerConfig {
   serverUrl: string;
   token: string;
   workDir: string;
+  /** What project code may not read: the work folder, and the folder of the other runners on this machine. */
+  privateDirs: string[];
   dataDir: string | undefined;
   wantsSandbox: boolean;
   /** The variables that the operator lets project code see. */
@@ -41,10 +44,12 @@ export function readRunnerConfig(env: Record<string, string | undefined>): Runne
   const trimmed = Object.entries(env).map(([name, value]) => [name, value?.trim() || undefined]);
   const { data, error } = variables.safeParse(Object.fromEntries(trimmed));
   if (error) throw new Error(error.issues.map(({ path, message }) => `${path.join(".")}: ${message}`).join("\n"));
+  const { REGREEN_WORK_DIR: workDir, REGREEN_HIDE_DIR: hideDir = workDir } = data;
   return {
     serverUrl: data.REGREEN_URL.replace(/\/+$/, ""),
     token: data.REGREEN_RUNNER_TOKEN,
-    workDir: data.REGREEN_WORK_DIR,
+    workDir,
+    privateDirs: (workDir + sep).startsWith(hideDir + sep) ? [hideDir] : [workDir, hideDir],
     dataDir: data.REGREEN_DATA_DIR,
     wantsSandbox: data.REGREEN_SANDBOX === "auto",
     passedEnv: Object.fromEntries(data.REGREEN_PASS_ENV.flatMap((name) => (name in env ? [[name, env[name]]] : []))),

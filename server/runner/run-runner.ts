@@ -1,3 +1,4 @@
+import { existsSync, realpathSync } from "node:fs";
 import { mkdir, realpath } from "node:fs/promises";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { RunnerInfo, Work } from "@/lib/contracts/runner";
@@ -75,7 +76,12 @@ async function claim(call: CallServer, runner: RunnerInfo, options: RunnerOption
   }
 }
 
-async function takeWork(config: RunnerConfig, runner: RunnerInfo, call: CallServer, options: RunnerOptions): Promise<void> {
+async function takeWork(
+  config: RunnerConfig,
+  runner: RunnerInfo,
+  call: CallServer,
+  options: RunnerOptions,
+): Promise<void> {
   while (!options.signal.aborted) {
     await removeOldSites(config.workDir, new Date());
     const work = await claim(call, runner, options);
@@ -89,15 +95,19 @@ async function takeWork(config: RunnerConfig, runner: RunnerInfo, call: CallServ
 export async function runRunner(given: RunnerConfig, options: RunnerOptions): Promise<void> {
   await mkdir(given.workDir, { recursive: true, mode: 0o700 });
   // The sandbox and Claude Code's permissions compare real paths.
-  const config = { ...given, workDir: await realpath(given.workDir) };
+  const privateDirs = given.privateDirs.filter((path) => existsSync(path)).map((path) => realpathSync(path));
+  const config = { ...given, privateDirs, workDir: await realpath(given.workDir) };
   const runner = await describeRunner(config);
   const call = connect(config, options.signal);
 
   const done = new AbortController();
   const signal = AbortSignal.any([options.signal, done.signal]);
   const { tmux, modelKey } = runner.capabilities;
-  const hosting = tmux && modelKey && !options.once
-      ? hostTerminals({ config, runner, call, projects: options.projects, signal }).catch((error: unknown) => log(`This runner cannot host terminals: ${messageOf(error)}`))
+  const hosting =
+    tmux && modelKey && !options.once
+      ? hostTerminals({ config, runner, call, projects: options.projects, signal }).catch((error: unknown) =>
+          log(`This runner cannot host terminals: ${messageOf(error)}`),
+        )
       : null;
   try {
     await takeWork(config, runner, call, options);

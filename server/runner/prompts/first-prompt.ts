@@ -46,7 +46,7 @@ function describeAttempt({ ending, reason, description, diff }: EarlierAttempt):
 
 function describeTask({ work, reproduction }: PromptFacts): string {
   if (reproduction.status !== "REPRODUCED") {
-    return "Diagnose this failure. It did not happen in Regreen's own runs, so no fix could be proven: change nothing.";
+    return "Diagnose this failure. Regreen's own runs did not show it often enough for a fix to be proven: change nothing.";
   }
   if (work.settings.mode === "diagnose") return "Diagnose this failure. The project wants no fix: change nothing.";
   return "Find the cause of this failure and fix it, or say why a person must.";

@@ -69,7 +69,8 @@ export async function repairSignature(session: Session, task: Task): Promise<Rep
   return withProof(session, group, base, async (proof) => {
     const { status, reason } = proof.reproduction;
     session.say(reason);
-    if (status === "INCONCLUSIVE") {
+    // A test that ran, but failed too rarely for a proof or met a cap, can still be diagnosed.
+    if (status === "INCONCLUSIVE" && proof.reproduction.tests.every(({ before }) => before.runs === 0)) {
       const advice = "Try the project's set-up on its set-up page.";
       const error = session.site.clean.text(`The test could not be run. ${advice}\n\n${reason}`);
       return { result: resultOf(group, "failed", error), clone };

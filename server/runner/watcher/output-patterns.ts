@@ -35,7 +35,7 @@ export const PASSED = [
   /^(?:Executed |\d+ doctests?, )?[1-9]\d* (?:examples?|specs?|tests?|runs?), (?:\d+ assertions, |with )?0 failures/, // RSpec, Jasmine, ExUnit, Minitest, XCTest
   /^(?:\[\w+\] )?(?:Tests run: [1-9]\d*, Failures: 0, Errors: 0|BUILD SUCCESS)/, // Maven, Gradle
   /^Passed! +- Failed:|^Test Run Successful/, // .NET
-  /^(?:\d+:\d+ .*: |✔ +)?(?:All (?:\d+ )?|100% )?(?:tests|specs) passed\b/i, // Dart, Cypress, CTest
+  /^(?:\d+:\d+ .*: |[✔✓] +)?(?:All (?:\d+ )?|100% |[1-9]\d* )?(?:tests|specs) passed\b/i, // Dart, Cypress, CTest
   /^Result: PASS/, // prove
 ];
 

@@ -61,7 +61,9 @@ export async function openSite(
     repository: new Repository(join(folder, "repository.git"), work.settings.repository, config.forge),
     folder,
     paths,
-    hidden: [config.workDir, ...(config.dataDir ? [config.dataDir] : []), ...stores].filter((path) => existsSync(path)),
+    hidden: [...config.privateDirs, ...(config.dataDir ? [config.dataDir] : []), ...stores].filter((path) =>
+      existsSync(path),
+    ),
   };
 }
 

@@ -54,6 +54,7 @@ test.for([
   ["Tests: 5 passed, 0 failed", true],
   ["5 passed 2 failed", false],
   ["All tests passed!", true],
+  ["✓ 5 tests passed", true],
   ["ok  \texample.com/cart\t0.004s", true],
   ["ok  \texample.com/cart\t0.004s [no tests to run]", null],
   ["ok  \texample.com/tax\t(cached)\n--- FAIL: TestTotal (0.00s)", false],
