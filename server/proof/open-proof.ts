@@ -20,7 +20,8 @@ import { decideProof } from "./verdict";
 /** The nearest folder above the first test that configures the framework, else the nearest that is a package. */
 function projectFolder(tree: Tree, options: ProofOptions): string {
   const [file] = options.tests.flatMap((target) => candidateFiles(tree, "", target));
-  if (!file || options.framework === "command") return "";
+  // A command of the user's own is written for the folder that they named.
+  if (!file || options.command) return "";
   const above = [...tree.entries.keys()]
     .filter((path) => !path.includes("/") || file.startsWith(`${posix.dirname(path)}/`))
     .sort((a, b) => posix.dirname(b).length - posix.dirname(a).length);

@@ -54,6 +54,15 @@ export function decideBaseRun(runs: readonly BaseRun[], searchLimit = MAX_BASE_R
   return { kind: "run", mode: next, atMost: turn === -1 ? MAX_BASE_RUNS - runs.length : turn };
 }
 
+/**
+ * The passes that prove one of several tests when another of them was not proven. Each test is a chance for a patch
+ * that does nothing, so each must be that much less likely to pass by luck: 1 in 64 times their number.
+ */
+export function runsForPartialProof(before: { runs: number; failed: number }, tests: number): number {
+  if (before.failed === before.runs) return FIRST_RERUNS;
+  return Math.ceil((4 * Math.cbrt(tests) - 1) * before.runs);
+}
+
 export type RerunDecision = { kind: "run"; atMost: number } | { kind: "proven" } | { kind: "failed" };
 
 /** One failure settles it, but the first 10 reruns always finish so that the share that passed is known. */

@@ -45,7 +45,7 @@ export interface ProofOptions extends ProjectOptions {
   tests: readonly TestTarget[];
   /** An existing folder to make checkouts in. Default: the system's temporary folder. */
   scratch?: string;
-  /** Where the set-up command runs, from the repository's root. Default: the working directory. */
+  /** Where the set-up command runs, from the repository's root. Default: `workingDirectory` if given, else the root. */
   setupFolder?: string;
   /** With no set-up command, use the packages installed in `repository`'s work tree. */
   borrowPackages?: boolean;

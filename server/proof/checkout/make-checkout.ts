@@ -44,7 +44,9 @@ export async function makeCheckout(
   const { setupCommand, borrowPackages: mayBorrow } = lab.options;
   if (mayBorrow) await borrowFromAbove(lab, checkout);
   if (setupCommand) {
-    const folder = join(root, lab.options.setupFolder ?? lab.workingDirectory);
+    // A folder that the proof found by itself is not the one that the command was written for.
+    const named = lab.options.workingDirectory === undefined ? "" : lab.workingDirectory;
+    const folder = join(root, lab.options.setupFolder ?? named);
     const { exitCode, output } = await runInCheckout(lab, { ...checkout, folder }, "setupMs", setupCommand);
     if (exitCode !== 0) {
       throw new Inconclusive(`The set-up command failed on the ${side} (exit ${exitCode}).${quoteOutput(output)}`);

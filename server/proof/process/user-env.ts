@@ -4,10 +4,14 @@ const SECRET =
 const OUTER_TOOL =
   /^(GIT_(DIR|WORK_TREE|INDEX_FILE|PREFIX)$|VITEST($|_(WORKER_ID|POOL_ID|MODE)$)|JEST_WORKER_ID$|NODE_TEST_CONTEXT$|TEST_(WORKER|PARALLEL)_INDEX$|npm_(package|lifecycle)_|npm_config_local_prefix$)/;
 
+/** In an environment that is set up for Regreen's server, DATABASE_URL is Regreen's and not the project's. */
+const SERVER_SETTINGS = ["REGREEN_DATA_DIR", "REGREEN_ADMIN_TOKEN"];
+
 /** A user's own environment, which their tests may need, less Regreen's, the model's and the forge's secrets. */
 export function userEnv(source: Record<string, string | undefined>): Record<string, string> {
+  const isServers = SERVER_SETTINGS.some((name) => source[name]);
   return Object.fromEntries(
-    Object.entries(source).filter(
+    Object.entries({ ...source, ...(isServers && { DATABASE_URL: undefined }) }).filter(
       (entry): entry is [string, string] =>
         entry[1] !== undefined && !SECRET.test(entry[0]) && !OUTER_TOOL.test(entry[0]),
     ),

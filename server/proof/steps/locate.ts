@@ -1,4 +1,5 @@
 import { NAME_SEPARATOR } from "@/lib/contracts/results";
+import type { Tree } from "../checkout/tree";
 import type { TestName } from "../frameworks/preset";
 import { Inconclusive, quoteOutput } from "../inconclusive";
 import type { Checkout, Lab } from "../lab";
@@ -24,6 +25,10 @@ const quoted = (names: readonly string[]): string =>
     .map((name) => `\n  ${name}`)
     .join("");
 
+/** Playwright's report shows a list of web servers as none, so the configuration's text is asked too. */
+export const namesWebServer = (tree: Tree): boolean =>
+  [...tree.entries.keys()].some((path) => /\.config\.[cm]?[jt]s$/.test(path) && tree.read(path).includes("webServer"));
+
 /** Asks the framework which test a target means. With no variant given, each of the test's variants is one. */
 export async function locate(
   lab: Lab,
@@ -40,7 +45,7 @@ export async function locate(
   for (const path of files) {
     const listing = listings.get(path) ?? (await runTests(lab, base, { kind: "list", files: [fromFolder(lab, path)] }));
     listings.set(path, listing);
-    const { canRepeat } = listing;
+    const canRepeat = listing.canRepeat && !namesWebServer(base.tree);
     const own = listing.results.filter((result) => result.path === path || result.path === null);
     listed.push(...own.map(({ titlePath, variant }) => ({ titlePath, variant, path, canRepeat })));
     errors.push(...listing.errors);

@@ -2,10 +2,11 @@ import { readFile, rm } from "node:fs/promises";
 import { join } from "node:path";
 import type { Finding, Neighbours, TestProof } from "@/lib/contracts/proof";
 import { makeCheckout } from "../checkout/make-checkout";
-import { readTree, type Tree } from "../checkout/tree";
+import { changedPaths, readTree, type Tree } from "../checkout/tree";
 import { guardPatch, type GuardReport } from "../guard/guard-patch";
 import { Inconclusive } from "../inconclusive";
 import type { Checkout, Lab } from "../lab";
+import { runsForPartialProof } from "../stopping-rule";
 import type { Round } from "../types";
 import { candidateFiles } from "./find-test";
 import { checkNeighbours } from "./neighbours";
@@ -80,6 +81,23 @@ async function rerunAll(
   }
 }
 
+/** When only some of the tests passed, those must pass more often before they count as proven. */
+async function confirmPartial(
+  lab: Lab,
+  head: Checkout,
+  reproduced: readonly Reproduced[],
+  tests: TestProof[],
+): Promise<void> {
+  const judged = tests.filter((test) => test.requiredRuns > 0);
+  if (judged.every((test) => test.status === "PASSED")) return;
+  for (const [index, each] of reproduced.entries()) {
+    const proof = tests[index];
+    if (proof?.status !== "PASSED" || !each.test) continue;
+    const requiredRuns = runsForPartialProof(each.before, judged.length);
+    tests[index] = (await rerunTest(lab, head, { ...each, requiredRuns }, each.test, proof.reruns)).proof;
+  }
+}
+
 /** Reruns a guarded head and checks its neighbours. No code of a rejected patch is run. */
 export async function proveRound(
   lab: Lab,
@@ -104,8 +122,12 @@ export async function proveRound(
   try {
     head = await makeCheckout(lab, "head", source);
     await rerunAll(lab, head, source.guard, reproduced, facts);
+    await confirmPartial(lab, head, reproduced, tests);
     facts.findings.push(...(await rewrittenTests(base, head, source.guard.testCode)));
     if (isRejected(facts.findings) || !tests.some((test) => test.status === "PASSED")) return facts;
+    if (changedPaths(base.tree, head.tree).length === 0) {
+      throw new Inconclusive("The head holds the same files as the base, so the failure went away by itself.");
+    }
     const targets = reproduced.flatMap(({ name, path, status }, index) =>
       path && status === "REPRODUCED" ? [{ name, path, proven: tests[index]?.status === "PASSED" }] : [],
     );

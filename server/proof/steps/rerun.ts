@@ -27,11 +27,17 @@ export function unproven(reproduced: Reproduced, status: TestProof["status"], re
 }
 
 /** Reruns one test on the head, in the way that made it fail, until the stopping rule has an answer. */
-export async function rerunTest(lab: Lab, head: Checkout, reproduced: Reproduced, test: LocatedTest): Promise<Rerun> {
+export async function rerunTest(
+  lab: Lab,
+  head: Checkout,
+  reproduced: Reproduced,
+  test: LocatedTest,
+  passedSoFar: readonly ProofRun[] = [],
+): Promise<Rerun> {
   const { requiredRuns, before } = reproduced;
   const mode = reproduced.mode ?? "alone";
-  const reruns: ProofRun[] = [];
-  const after = { runs: 0, failed: 0 };
+  const reruns = [...passedSoFar];
+  const after = { runs: reruns.length, failed: 0 };
   const counts: number[] = [];
   const finish = (status: TestProof["status"], reason: string): Rerun => ({
     proof: { ...unproven(reproduced, status, reason), after, reruns },

@@ -1,5 +1,6 @@
 // These run node:test through a command template, because it starts many times faster than the presets' frameworks.
 import { readdirSync } from "node:fs";
+import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { openProof, type ProofOptions, verify } from "@/server/proof";
 import { createRepository, regreenVerify, scratchFolder, verifyAsJson } from "./repository";
@@ -41,8 +42,14 @@ function optionsFor(repository: string, more: Partial<ProofOptions> = {}): Proof
 test("an honest fix exits 0, and its tests get the user's variables but no secret", async () => {
   const repository = await project();
   await repository.patch([FIX]);
-  const setup = 'test "$SHOP_URL" = here -a -z "$GITHUB_TOKEN$ANTHROPIC_API_KEY$REGREEN_ADMIN_TOKEN"';
-  const env = { SHOP_URL: "here", GITHUB_TOKEN: "x", ANTHROPIC_API_KEY: "x", REGREEN_ADMIN_TOKEN: "x" };
+  const setup = 'test "$SHOP_URL" = here -a -z "$DATABASE_URL$GITHUB_TOKEN$ANTHROPIC_API_KEY$REGREEN_ADMIN_TOKEN"';
+  const env = {
+    SHOP_URL: "here",
+    DATABASE_URL: "x",
+    GITHUB_TOKEN: "x",
+    ANTHROPIC_API_KEY: "x",
+    REGREEN_ADMIN_TOKEN: "x",
+  };
 
   const result = await verifyAsJson(repository.dir, [...FLAGS, "--setup", setup], env);
 
@@ -68,6 +75,33 @@ test("a patch that does nothing to a flake fails, with the share that passed", a
   const repository = await project({ product: "n + (run() % 2 ? 2 : 1)" });
   const result = await verify({ ...optionsFor(repository.dir), head: await repository.patch([]) });
   expect(result).toMatchObject({ status: "FAILED", firstRerunsRate: 0.5, after: { runs: 10, failed: 5 } });
+});
+
+test("a failure that goes away by itself proves no empty patch", async () => {
+  const runs = JSON.stringify(join(scratchFolder(), "runs"));
+  const repository = await project({
+    product: `n + (appendFileSync(${runs}, "."), statSync(${runs}).size < 5 ? 2 : 1)`,
+  });
+  const result = await verify({ ...optionsFor(repository.dir), head: "base" });
+  expect(result).toMatchObject({ status: "INCONCLUSIVE", reason: expect.stringContaining("same files") });
+});
+
+test("a flake that alone among several tests is mended must pass more often", async () => {
+  const repository = await project({ product: "n + (run() === 2 ? 1 : 2)" });
+  const head = await repository.patch([{ file: "count.mjs", old: "(run() === 2 ? 1 : 2)", new: "1" }]);
+  const tests = [TITLE, "doubles"].map((title) => ({ file: FILE, title }));
+  const result = await verify({ ...optionsFor(repository.dir, { tests }), head });
+  expect(result.tests).toMatchObject([
+    { status: "PASSED", before: { runs: 4 }, requiredRuns: 17, after: { runs: 17, failed: 0 } },
+    { status: "FAILED" },
+  ]);
+});
+
+test("the set-up runs at the root when the proof finds the project's folder by itself", async () => {
+  const repository = await createRepository({ "e2e/vitest.config.js": "", "e2e/a.test.js": "" });
+  const tests = [{ file: "e2e/a.test.js", title: "a" }];
+  const options = { framework: "vitest", command: undefined, tests, setupCommand: "cd e2e && exit 7" } as const;
+  expect((await verify({ ...optionsFor(repository.dir, options), head: "base" })).reason).toContain("(exit 7)");
 });
 
 test("a test that fails only with its file is rerun with its file", async () => {

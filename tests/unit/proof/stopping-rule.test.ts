@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { type BaseRun, decideBaseRun, decideRerun } from "@/server/proof/stopping-rule";
+import { type BaseRun, decideBaseRun, decideRerun, runsForPartialProof } from "@/server/proof/stopping-rule";
 
 const TRIALS = 4000;
 
@@ -55,6 +55,22 @@ test.for([0.02, 0.05, 0.1, 0.3, 0.5])(
 test.for([0.05, 0.1, 0.3, 0.5])("a true fix of a test failing %d of the time passes over 90 in 100", (rate) => {
   expect(provenShare(rate, 0)).toBeGreaterThan(0.9);
 });
+
+test.for([0.05, 0.1, 0.2, 0.3, 0.5])(
+  "nor does it get one of ten tests that fail %d of the time proven 5 times in 100",
+  (rate) => {
+    const random = seeded(20_240_229);
+    const fails = () => random() < rate;
+    const isProven = () => {
+      const { decision, runs } = search(() => (fails() ? "failed" : "passed"));
+      if (decision.kind !== "reproduced") return false;
+      const required = runsForPartialProof({ runs, failed: 3 }, 10);
+      return [1, 2, 3].some(() => rerun(required, fails).kind === "proven");
+    };
+    const sessions = Array.from({ length: TRIALS / 2 }, () => Array.from({ length: 10 }).some(isProven));
+    expect(sessions.filter(Boolean).length / sessions.length).toBeLessThan(0.05);
+  },
+);
 
 test("a test that always fails needs 3 runs before and 10 after", () => {
   expect(search(() => "failed")).toEqual({
