@@ -1,9 +1,9 @@
-import { looksGenerated, secrecyOf } from "./names";
+import { isShortForPassword, looksGenerated, secrecyOf } from "./names";
 import type { Span } from "./spans";
 
 /** The end of a name that may be a secret's, and what joins it to its value. `secrecyOf` then judges the whole name. */
 const CANDIDATE =
-  /(?<tail>(?:pass|pwd|secret|token|jwt|auth|credential|cookie|key|sess|sid|[cx]srf|cv[vc]|card|saml|otp|pin|code|sig|ticket|assertion)[\w-]{0,24})(?:\]|%5D)?(?<close>\\{0,3}["']|&quot;)?\]?(?<joint> {0,3}(?:=>|:=|[:=](?![=:]))[ \t]{0,8}|%3D| )/gi;
+  /(?<tail>(?:pass|pwd|secret|token|jwt|auth|credential|cookie|key|sess|sid|[cx]srf|cv[vc]|card|saml|otp|pin|code|sig|ticket|assertion)[\w-]{0,24})(?:\]|%5D)?(?<close>\\{0,3}["']|&quot;)?\]?(?<joint> {0,3}(?:=>|:=|[:=](?![=:]))[ \t]{0,8}|%3D| is | )/gi;
 const NAME_START = /[\w.-]{0,40}$/;
 const OPENING_QUOTE = /\\{0,3}["'`]|&quot;/y;
 const BARE_VALUE = /[^\s"'`&,;<>(){}[\]\\]{1,256}/y;
@@ -15,6 +15,8 @@ const NOT_A_VALUE =
   /^(?:true|false|null|nil|none|undefined|string|str|number|boolean|any|unknown|object|required|missing|invalid|expired|empty|optional|include|omit|same-origin|write|read|await|new|bearer|basic|password|\*+|\.{3}|…)[.!]?$/i;
 const PLACEHOLDER = /^(?:(?:Bearer|Basic|Token) )?(?:\$\{|\$[A-Z_]+$|\$\(|\{\{|%[sd]$|<[\w -]+>$|\[masked\])/i;
 const CODE_REFERENCE = /^!?[A-Za-z_$][\w$]*(?:\??\.[A-Za-z_$][\w$]*)+!?$/;
+const CODE_FRAME = /\d \|[^\n]*$/;
+const KIND_OF_KEY = /\b(?:api|access|secret|private|license) $/i;
 const PARSER_MESSAGE = /(?:unexpected|unknown|illegal|expected|unrecognized) $/i;
 
 function matchAt(expression: RegExp, text: string, index: number): RegExpExecArray | null {
@@ -42,6 +44,13 @@ export function findCookieValues(text: string, start = 0): Span[] {
   return spans;
 }
 
+/** A word of letters alone after `name: ` is no code if the name is a header's, or if it ends a line of a log. */
+function isLoggedWord(value: string, { name, lead, after }: Record<"name" | "lead" | "after", string>): boolean {
+  const namesVariable = /^[A-Z]+(?:_[A-Z]+)+$/.test(value) && secrecyOf(value) === "secret";
+  if (!/^[a-z_]{8,}$/i.test(value) || namesVariable || CODE_FRAME.test(lead)) return false;
+  return /^x-/i.test(name) || /^(?:\r|\n|$)/.test(after);
+}
+
 /** After `name: ` or `name = `, a bare word is more often code or prose than a credential. */
 function isSpacedSecret(value: string, after: string, joint: string): boolean {
   if (CODE_REFERENCE.test(value) || /^[A-Z][A-Z_]+$/.test(value) || secrecyOf(value) === "secret") {
@@ -53,11 +62,12 @@ function isSpacedSecret(value: string, after: string, joint: string): boolean {
 }
 
 function valuesOf(text: string, match: RegExpExecArray): Span[] {
-  const { tail = "", close, joint = "" } = match.groups ?? {};
+  const { tail = "", close, joint: written = "" } = match.groups ?? {};
+  const joint = written === " is " ? " " : written;
   const before = text.slice(Math.max(0, match.index - 60), match.index);
   const head = NAME_START.exec(before)?.[0] ?? "";
   const [name, lead] = [head + tail, before.slice(0, before.length - head.length)];
-  const secrecy = secrecyOf(name);
+  const secrecy = /^key$/i.test(name) && KIND_OF_KEY.test(lead) ? "secret" : secrecyOf(name);
   const inUrl = /[?&#;]$/.test(lead) && joint === "=";
   if (!secrecy || (secrecy === "in-url" && !inUrl) || PARSER_MESSAGE.test(lead)) return [];
   // `ok ? "token" : "other"` and `tokens.ts:12` assign nothing.
@@ -97,12 +107,15 @@ function valuesOf(text: string, match: RegExpExecArray): Span[] {
       looksGenerated(value, 10) && /\d|-.*-/.test(value) && !/^[./]|:\/\/|\.\w{2,4}(?::\d+)*$/.test(value);
     isSecret = secrecy === "secret" && !close && (isFlag ? !value.startsWith("-") : isLiteral);
   } else if (secrecy !== "secret") {
-    isSecret =
-      looksGenerated(value, secrecy === "in-url" ? 12 : 6) && !CODE_REFERENCE.test(value) && !/^[./]/.test(value);
+    const isLong = secrecy === "doubtful" && inUrl && value.length >= 10;
+    const isPassword = joint === "=" && isShortForPassword(name, value);
+    const isLikely = isLong || isPassword || looksGenerated(value, secrecy === "in-url" ? 12 : 6);
+    isSecret = isLikely && !CODE_REFERENCE.test(value) && !/^[./]/.test(value);
   } else if (joint === "=" || joint === "%3D" || scheme) {
     isSecret = inUrl || !/^(?:this|self|process|props|os)\./.test(value);
   } else {
-    isSecret = joint !== "=>" && isSpacedSecret(value, after, joint);
+    const isLogged = joint.trim() === ":" && isLoggedWord(value, { name, lead, after });
+    isSecret = isLogged || (joint !== "=>" && isSpacedSecret(value, after, joint));
   }
   if (!isSecret) return [];
   return [[start, start + (matchAt(BARE_REST, text, start)?.[0].length ?? 0)]];

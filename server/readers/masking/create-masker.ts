@@ -1,7 +1,7 @@
 import { RE2JS } from "re2js";
 import { findAssignments, findCookieValues } from "./assignments";
 import { findFields } from "./fields";
-import { isSecretName, looksGenerated, secrecyOf } from "./names";
+import { isSecretName, isShortForPassword, looksGenerated, secrecyOf } from "./names";
 import { findShapes } from "./shapes";
 import { finderOf, MASK, maskSpans, type Finder, type Span } from "./spans";
 
@@ -70,7 +70,8 @@ export function createMasker({ patterns = [], secrets, onSecret }: MaskerOptions
         maskSpans(line, (plain) => [...findCookieValues(plain), ...findAll(plain)], onSecret);
       return value.split("\n").map(maskLine).join("\n");
     }
-    const isSecret = isSecretName(name) || (secrecyOf(name) !== null && looksGenerated(value));
+    const isSecret =
+      isSecretName(name) || (secrecyOf(name) !== null && (looksGenerated(value) || /^\S{10,}$/.test(value)));
     return isSecret && !/^access-control-/i.test(name) ? hide(value) : text(value);
   };
 
@@ -78,7 +79,8 @@ export function createMasker({ patterns = [], secrets, onSecret }: MaskerOptions
     const isSecret = underSecret || isSecretName(name);
     if (typeof value === "number") return isSecret || /^pin$/i.test(name) ? MASK : value;
     if (typeof value === "string") {
-      return isSecret || (secrecyOf(name) === "doubtful" && looksGenerated(value, 6)) ? hide(value) : text(value);
+      const isLikely = isShortForPassword(name, value) || (secrecyOf(name) === "doubtful" && looksGenerated(value, 6));
+      return isSecret || isLikely ? hide(value) : text(value);
     }
     if (value === null || typeof value !== "object") return value;
     if (depth > MAX_JSON_DEPTH) return MASK;

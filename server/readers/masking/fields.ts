@@ -8,6 +8,7 @@ const HOLDING = /^(?:value|content)$/i;
 const MULTIPART =
   /form-data; name="(?<name>[^"\r\n]{1,200})"\r?\n(?:[^\r\n]{1,200}\r?\n){0,3}\r?\n(?<value>[^\r\n]+)/dg;
 const NAMED_PAIR = /name["']?: ?["'](?<name>[\w.-]{1,100})["'],\s{0,40}["']?value["']?: ?["'](?<value>[^"'\n]+)/dg;
+const XML_ELEMENT = /<(?<name>[\w:.-]{1,100})(?:\s[^<>]{0,500})?>(?<value>[^<]{1,8000})<\/\k<name>>/dg;
 
 function findInTags(text: string): Span[] {
   return Array.from(text.matchAll(TAG)).flatMap((tag) => {
@@ -23,11 +24,13 @@ function findInTags(text: string): Span[] {
   });
 }
 
-/** Values whose name stands apart from them: an HTML input or meta tag, a multipart field, a name and value pair. */
+/** Values whose name stands apart from them: an HTML input or meta tag, an XML element, a multipart field, a named pair. */
 export function findFields(text: string): Span[] {
-  const named = [...text.matchAll(MULTIPART), ...text.matchAll(NAMED_PAIR)].flatMap(({ groups, indices }): Span[] => {
-    const span = indices?.groups?.value;
-    return span && isSecretName(groups?.name ?? "") ? [span] : [];
-  });
+  const named = [MULTIPART, NAMED_PAIR, XML_ELEMENT]
+    .flatMap((form) => [...text.matchAll(form)])
+    .flatMap(({ groups, indices }): Span[] => {
+      const span = indices?.groups?.value;
+      return span && isSecretName(groups?.name ?? "") ? [span] : [];
+    });
   return [...findInTags(text), ...named];
 }

@@ -1,10 +1,10 @@
 const SECRET = new RegExp(
   "(?:pass(?:word|wd|phrase|code)(?:confirm(?:ation)?|hash|repeat|again)?|pwd|secret|token|jwt|authorization|" +
-    "credentials?|cookies?|(?:api|access|private|secret|signing|encryption|subscription|license|master|auth|session)key|" +
+    "credentials?|cookies?|(?:api|access|account|private|secret|signing|encryption|subscription|license|master|auth|session)key|" +
     "secretkeybase|sess(?:ion)?id|csrf|xsrf|cvv|cvc|cardnumber|samlresponse|codeverifier|clientassertion)\\d?$",
 );
 const SECRET_LAST_WORD = /^(?:otp|totp|passwords|secrets)$/;
-const DOUBTFUL_LAST_WORD = /^(?:pass|auth|session|sid|pin|tokens)$/;
+const DOUBTFUL_LAST_WORD = /^(?:pass|auth|authentication|session|sid|pin|tokens)$/;
 const URL_LAST_WORD = /^(?:key|code|sig|signature|ticket)$/;
 
 /**
@@ -33,4 +33,9 @@ export function isSecretName(name: string): boolean {
 /** Whether a value is unlike a word, a number or a short code, so that it is worth hiding under a doubtful name. */
 export function looksGenerated(value: string, minLength = 8): boolean {
   return value.length >= minLength && /[a-z]/i.test(value) && /\d|[-_+/=!@#%*].*[-_+/=!@#%*]/.test(value.slice(0, 200));
+}
+
+/** `pass` also counts tests and gives verdicts, but with a long word for its value it means a password. */
+export function isShortForPassword(name: string, value: string): boolean {
+  return /(?:^|[_.-])pass$/i.test(name) && /^(?!\d+$)\S{8,}$/.test(value);
 }

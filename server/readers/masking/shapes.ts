@@ -20,7 +20,7 @@ const EXPRESSIONS = [
   /hooks\.slack\.com\/(?:services|workflows|triggers)\/(?<secret>[\w/]{16,})/dg,
   /:\/\/[^\s/:@"'<>]{0,200}:(?!\$|\d{1,5}[?#,])(?<secret>[^\s/"'<>]{1,500})@/dg,
   /:\/\/(?<secret>[\w-]{20,500})@/dg,
-  /\b[Bb]earer (?=[\w.~+/-]{0,200}[\d_]|[\w.~+/-]{20}|\w{1,50}-\w{1,50}-)(?<secret>[\w.~+/-]{6,}=*)/dg,
+  /\b[Bb]earer (?=[\w.~+/-]{0,200}[\d_]|[\w.~+/-]{16}|\w{1,50}-\w{1,50}-)(?<secret>[\w.~+/-]{6,}=*)/dg,
   /\bBasic (?=[A-Za-z]{0,200}[\d+=])(?<secret>[A-Za-z\d+/]{11,}={0,2})/dg,
   / (?:-u|--user) ["']?[\w.@-]{1,100}:(?![$\d])(?<secret>[^\s"']+)/dg,
   // A password field in an ARIA snapshot, such as Playwright's error context.

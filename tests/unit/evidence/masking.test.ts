@@ -37,6 +37,16 @@ describe("text", () => {
     ['form-data; name="password"\r\n\r\nabc\r\n--x', 'form-data; name="password"\r\n\r\n[masked]\r\n--x'],
     ['page.getByLabel("Password").fill("abc");', 'page.getByLabel("Password").fill("[masked]");'],
     ['page.fill("#password", "abc");', 'page.fill("#password", "[masked]");'],
+    ["login password: SuperSecret\nnext", "login password: [masked]\nnext"],
+    ["api_key: PLANTEDSECRET", "api_key: [masked]"],
+    ["sent X-Api-Key: abcdefghijkl, got 401", "sent X-Api-Key: [masked], got 401"],
+    ["API key: abc123def456", "API key: [masked]"],
+    ["the token is 9f8e7d6c5b4a", "the token is [masked]"],
+    ["sent Bearer supersecrettoken", "sent Bearer [masked]"],
+    ["user=admin&pass=correcthorse", "user=admin&pass=[masked]"],
+    ["/cart?session=abcdefghij", "/cart?session=[masked]"],
+    ["AccountName=shop;AccountKey=abcDEF==;", "AccountName=shop;AccountKey=[masked];"],
+    ['<wsse:Password Type="text">abc</wsse:Password>', '<wsse:Password Type="text">[masked]</wsse:Password>'],
   ])("masks %j", (text, masked) => {
     expect(mask.text(text)).toBe(masked);
     expect(mask.text(masked)).toBe(masked);
@@ -47,6 +57,10 @@ describe("text", () => {
     'Unexpected token: "}"',
     "Invalid password: must be at least 8 characters",
     "Error: token expired",
+    "the token is expired, and Bearer authentication is off",
+    "Missing secret: STRIPE_SECRET_KEY",
+    "  12 |     token: accessToken\n  13 |   });",
+    "pass=12 fail=0 <title>Password</title>",
     "const token = await getToken(user);",
     "const password = process.env.PASSWORD;",
     "login({ user, password: user.password, token: accessToken })",
@@ -94,6 +108,15 @@ describe("text", () => {
       { seed: 7 },
     );
   });
+});
+
+test("a credential of letters alone is masked under a doubtful name in a header or a body", () => {
+  expect(mask.headers({ "x-auth": "plainsecret", authentication: "plainsecret", "x-session": "new" })).toEqual({
+    "x-auth": "[masked]",
+    authentication: "[masked]",
+    "x-session": "new",
+  });
+  expect(mask.body('{"pass":"correcthorse","auth":"anonymous"}')).toBe('{"pass":"[masked]","auth":"anonymous"}');
 });
 
 test("headers keep their names, schemes and cookie attributes", () => {
