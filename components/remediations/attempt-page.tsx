@@ -2,6 +2,7 @@
 
 import { MessagesSquare } from "lucide-react";
 import type { ReactNode } from "react";
+import { OpenTerminal } from "@/components/agents/open-terminal";
 import { Chat, StopButton } from "@/components/session";
 import { useCan } from "@/components/shell/hooks";
 import { LinkButton, Page, QueryState } from "@/components/ui";
@@ -24,6 +25,7 @@ function Actions({ attempt: { id, project, status, session } }: AttemptProps): R
           <MessagesSquare /> Open the session
         </LinkButton>
       )}
+      {session && <OpenTerminal attemptId={id} running={isOpen(status)} />}
       {engineer && isOpen(status) && (
         <StopButton attemptId={id} stopping={session?.cancelRequested ?? false} label="Cancel" />
       )}

@@ -1,8 +1,10 @@
 "use client";
 
 import type { ReactNode } from "react";
+import { OpenTerminal } from "@/components/agents/open-terminal";
 import { Chat } from "@/components/session";
 import { LinkButton, Page, QueryState } from "@/components/ui";
+import { isOpen } from "@/lib/contracts/attempt";
 import { routes } from "@/lib/routes";
 import { AttemptFacts } from "./attempt-facts";
 import { AttemptHeader } from "./attempt-header";
@@ -20,7 +22,12 @@ export function SessionPage({ sessionId, attemptId }: { sessionId: string; attem
           <>
             <AttemptHeader
               attempt={attempt}
-              actions={<LinkButton href={routes.attempt(attempt.project, attemptId)}>Open the attempt</LinkButton>}
+              actions={
+                <>
+                  <LinkButton href={routes.attempt(attempt.project, attemptId)}>Open the attempt</LinkButton>
+                  <OpenTerminal attemptId={attemptId} running={isOpen(attempt.status)} />
+                </>
+              }
             />
             <AttemptNotices attempt={attempt} />
             <div className="grid grid-cols-1 items-start gap-4 lg:grid-cols-[minmax(0,6fr)_minmax(0,5fr)]">

@@ -17,12 +17,18 @@ const WORDING: Record<SessionState["state"], { placeholder: string; hint: string
   },
 };
 
+const TERMINAL_WORDING: typeof WORDING = {
+  queued: { placeholder: "Write to Claude", hint: "It is entered in the terminal once that has started." },
+  running: { placeholder: "Write to Claude", hint: "It is entered in the terminal as plain text." },
+  ended: { placeholder: "Write to Claude", hint: "This terminal has ended, so a message will fail." },
+};
+
 export function Composer({ session }: { session: SessionState }): ReactNode {
   const [text, setText] = useState("");
   const [problem, setProblem] = useState<string | null>(null);
   // One scope sends messages one after another, so that two typed in quick succession keep their order.
   const send = useMutation(useTRPC().sessions.send.mutationOptions({ scope: { id: session.id } }));
-  const { placeholder, hint } = WORDING[session.state];
+  const { placeholder, hint } = (session.attemptId ? WORDING : TERMINAL_WORDING)[session.state];
 
   function submit(): void {
     if (!text.trim()) return;

@@ -262,8 +262,11 @@ export const runnerCalls = {
     }),
     output: terminalLease,
   },
-  /** Whether the hooks have told of a command or, without one, of Claude's start. Held for a second until they have. */
-  heard: { input: z.object({ lease, commandId: id.optional() }), output: z.boolean() },
+  /** Whether the hooks have told of Claude's start or, for a command, that it was taken or `answered`. Held for a second. */
+  heard: {
+    input: z.object({ lease, commandId: id.optional(), answered: z.boolean().optional() }),
+    output: z.boolean(),
+  },
   /** Without a reason, it was closed because the server asked. */
   endTerminal: { input: z.object({ lease, reason: z.string().max(10_000).nullable() }), output: nothing },
 } as const;

@@ -1,6 +1,7 @@
-import { tracked } from "@trpc/server";
+import { tracked, TRPCError } from "@trpc/server";
 import { z } from "zod";
 import { notes } from "@/lib/contracts/attempt";
+import { AppError } from "@/lib/errors";
 import { getSession, listTurns, sendMessage, watchSession } from "@/server/sessions";
 import { allow, router } from "./trpc";
 
@@ -17,8 +18,14 @@ export const sessionsRouter = router({
   watch: allow("read")
     .input(session.extend({ lastEventId: cursor }))
     .subscription(async function* ({ ctx, input, signal }) {
-      for await (const update of watchSession(ctx.deps, input.sessionId, input.lastEventId, signal)) {
-        yield tracked(String(update.cursor), update);
+      try {
+        for await (const update of watchSession(ctx.deps, input.sessionId, input.lastEventId, signal)) {
+          yield tracked(String(update.cursor), update);
+        }
+      } catch (error) {
+        // A stream's errors come after the middleware that would translate them.
+        const missing = error instanceof AppError && error.kind === "not_found";
+        throw missing ? new TRPCError({ code: "NOT_FOUND", message: error.message }) : error;
       }
     }),
   send: allow("engineer")

@@ -7,7 +7,15 @@ import { shellQuote } from "../text";
 import { projectOptions, type Site } from "../workspace/site";
 
 /** Set for the runtime, and taken away again before each command that the model runs. */
-const RUNTIME_ONLY = ["ANTHROPIC_API_KEY", "ANTHROPIC_BASE_URL", "CLAUDE_CODE_MESSAGING_TOKEN", "GIT_DIR", "REGREEN_HOOK_TOKEN", "TMUX", "TMUX_PANE"];
+const RUNTIME_ONLY = [
+  "ANTHROPIC_API_KEY",
+  "ANTHROPIC_BASE_URL",
+  "CLAUDE_CODE_MESSAGING_TOKEN",
+  "GIT_DIR",
+  "REGREEN_HOOK_TOKEN",
+  "TMUX",
+  "TMUX_PANE",
+];
 
 function sandboxOf({ hidden, paths }: Site): SandboxSettings {
   return {

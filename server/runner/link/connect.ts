@@ -27,7 +27,10 @@ export const isRefusal = (status: number | undefined): boolean =>
   status !== undefined && status < 500 && status !== 429;
 
 /** Calls ride out a restart of the server. Once `stopping` fires they give up soon. */
-export function connect({ serverUrl, token }: Pick<RunnerConfig, "serverUrl" | "token">, stopping: AbortSignal): CallServer {
+export function connect(
+  { serverUrl, token }: Pick<RunnerConfig, "serverUrl" | "token">,
+  stopping: AbortSignal,
+): CallServer {
   const headers = { authorization: `Bearer ${token}` };
   const client = createTRPCUntypedClient({
     links: [httpLink({ url: `${serverUrl}/api/trpc`, transformer: superjson, headers })],

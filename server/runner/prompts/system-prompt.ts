@@ -21,7 +21,8 @@ const PROOF = `Regreen commits every file you leave changed, so remove scratch f
 Rejected unrun: skipping, deleting, renaming or focusing a test; marking it as expected to fail; dropping, emptying, swallowing or bypassing its assertions; adding retries; changing CI, runner or reporter configuration, package scripts or dependency patches.
 Flagged for the reviewer: changed expected values or snapshots, longer time-outs, fixed sleeps, new mocks. Use these only when they are the true fix.`;
 
-const WATCHER = "A watcher ends your work after three identical test failures in a row, or ten test runs without a pass.";
+const WATCHER =
+  "A watcher ends your work after three identical test failures in a row, or ten test runs without a pass.";
 
 const SANDBOX =
   "Your commands run in a sandbox with no network. A server that a command starts can be reached only within that " +

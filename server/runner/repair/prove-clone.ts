@@ -41,10 +41,15 @@ export async function proveClone(
   }
   const isFixed = ({ signature }: FailureGroup): boolean => line.fixed.some((fix) => fix.signature === signature);
   const base = groups.every(isFixed) ? line.base : line.head;
-  const message = commitMessage(site.clean.text(groups[0]?.targets[0].title ?? ""), site.clean.text(work.stored?.description ?? ""));
+  const message = commitMessage(
+    site.clean.text(groups[0]?.targets[0].title ?? ""),
+    site.clean.text(work.stored?.description ?? ""),
+  );
   const taken = await takeChange(session, clone, { base, message });
   if (taken.kind !== "commit") {
-    session.say(taken.kind === "none" ? "No file was changed in the terminal, so there is nothing to prove." : taken.reason);
+    session.say(
+      taken.kind === "none" ? "No file was changed in the terminal, so there is nothing to prove." : taken.reason,
+    );
     return { results: [], proven: null };
   }
 

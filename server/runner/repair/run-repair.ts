@@ -38,7 +38,12 @@ function record({ held }: Session, { results }: Progress, result: SignatureResul
 }
 
 /** "Prove and publish": the change comes from a terminal, and Claude is not asked. */
-async function publishClone(session: Session, progress: Progress, line: FixLine, groups: FailureGroup[]): Promise<void> {
+async function publishClone(
+  session: Session,
+  progress: Progress,
+  line: FixLine,
+  groups: FailureGroup[],
+): Promise<void> {
   for (const group of groups) progress.open.add(group);
   const { results, proven } = await proveClone(session, line, groups);
   for (const result of results) record(session, progress, result);

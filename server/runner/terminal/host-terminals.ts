@@ -34,7 +34,13 @@ export async function hostTerminals({ config, runner, call, projects, signal }: 
       const work = await call("claimTerminal", { runner, projects, open: [...open.values()], wait: true }, signal);
       if (!work) continue;
       const tmux = new Tmux(prefix + randomBytes(3).toString("hex"));
-      const running: Promise<unknown> = runTerminal(config, runner, work, tmux, holdLease(call, work.lease, signal)).then(() => open.delete(running));
+      const running: Promise<unknown> = runTerminal(
+        config,
+        runner,
+        work,
+        tmux,
+        holdLease(call, work.lease, signal),
+      ).then(() => open.delete(running));
       open.set(running, work.lease.id);
     } catch (error) {
       if (!signal.aborted) log(`Could not ask for terminals: ${messageOf(error)}`);

@@ -65,5 +65,10 @@ export async function launchClaude(tmux: Tmux, launch: Launch): Promise<void> {
     // What is not allowed is refused unasked: the chat could not show the question, and its Enter would answer it.
     ...["--permission-mode", "dontAsk"],
   ];
-  await tmux.start(command, cwd, { ...env, CLAUDE_CONFIG_DIR: configDir, CLAUDE_CODE_TMPDIR: tmux.scratch, REGREEN_HOOK_TOKEN: hookToken });
+  await tmux.start(command, cwd, {
+    ...env,
+    CLAUDE_CONFIG_DIR: configDir,
+    CLAUDE_CODE_TMPDIR: tmux.scratch,
+    REGREEN_HOOK_TOKEN: hookToken,
+  });
 }

@@ -9,6 +9,7 @@ import type { Tmux } from "./tmux";
 
 const LOOK_EVERY_MS = 2000;
 const DELIVERY_SECONDS = 30;
+const STILL_SECONDS = 10;
 
 async function lastScreen(tmux: Tmux): Promise<string> {
   const lines = (await tmux.screen().catch(() => "")).split("\n").filter((line) => line.trim());
@@ -18,11 +19,16 @@ async function lastScreen(tmux: Tmux): Promise<string> {
 async function requireAlive(tmux: Tmux, { withScreen = false } = {}): Promise<void> {
   const state = await tmux.state();
   if (state === "gone") throw new Problem("The tmux session has ended.");
-  if (state === "exited") throw new Problem(`Claude has exited in the terminal.${withScreen ? await lastScreen(tmux) : ""}`);
+  if (state === "exited")
+    throw new Problem(`Claude has exited in the terminal.${withScreen ? await lastScreen(tmux) : ""}`);
 }
 
 /** Waits for the agent, which Claude's first hook creates. */
-export async function awaitAgent(tmux: Tmux, { call, lease, signal }: HeldLease, seconds = START_SECONDS): Promise<void> {
+export async function awaitAgent(
+  tmux: Tmux,
+  { call, lease, signal }: HeldLease,
+  seconds = START_SECONDS,
+): Promise<void> {
   const deadline = performance.now() + seconds * 1000;
   while (!(await call("heard", { lease }, signal))) {
     await requireAlive(tmux, { withScreen: true });
@@ -47,8 +53,13 @@ async function clearPrompt(tmux: Tmux, signal: AbortSignal): Promise<boolean> {
 }
 
 /** Gives the reason if Claude did not take the message. */
-async function deliver(tmux: Tmux, { call, lease, signal }: HeldLease, { id, text }: ChatMessage): Promise<string | null> {
-  if (!(await clearPrompt(tmux, signal))) return "The terminal's prompt is not free. Attach to it, and close what is open there.";
+async function deliver(
+  tmux: Tmux,
+  { call, lease, signal }: HeldLease,
+  { id, text }: ChatMessage,
+): Promise<string | null> {
+  if (!(await clearPrompt(tmux, signal)))
+    return "The terminal's prompt is not free. Attach to it, and close what is open there.";
   await tmux.enter(MESSAGE_PREFIX, `${plainMessage(text)}\n${commandMark(id)}`);
   for (let second = 0; second < DELIVERY_SECONDS; second++) {
     if (await call("heard", { lease, commandId: id }, signal)) return null;
@@ -57,14 +68,29 @@ async function deliver(tmux: Tmux, { call, lease, signal }: HeldLease, { id, tex
   return `Claude did not take the message within ${DELIVERY_SECONDS} s. Attach to the terminal to see why.`;
 }
 
-/** Passes chat messages on, each once Claude has taken the last. Returns when the lease stops; throws when Claude does. */
+/** An interrupt fires no hook. Claude's screen moves while it works, so one that stands still also ends the wait. */
+async function awaitAnswer(tmux: Tmux, { call, lease, signal }: HeldLease, commandId: string): Promise<void> {
+  let [last, stillFor] = ["", 0];
+  while (stillFor < STILL_SECONDS && !(await call("heard", { lease, commandId, answered: true }, signal))) {
+    await requireAlive(tmux);
+    const screen = await tmux.screen();
+    [last, stillFor] = [screen, screen === last ? stillFor + 1 : 0];
+  }
+}
+
+/**
+ * Passes chat messages on, each once the last is answered: in Claude Code's own queue a prompt can overtake another.
+ * Returns when the lease stops; throws when Claude does.
+ */
 export async function relayMessages(tmux: Tmux, held: HeldLease): Promise<void> {
   try {
     while (!held.signal.aborted) {
       const message = await held.inbox.next(LOOK_EVERY_MS, held.signal);
       await requireAlive(tmux);
-      const error = message && (await deliver(tmux, held, message));
-      if (message && error) held.emit({ type: "command", commandId: message.id, status: "FAILED", error });
+      if (!message) continue;
+      const error = await deliver(tmux, held, message);
+      if (error) held.emit({ type: "command", commandId: message.id, status: "FAILED", error });
+      else await awaitAnswer(tmux, held, message.id);
     }
   } catch (error) {
     if (held.signal.aborted) return;

@@ -41,7 +41,13 @@ async function launch(session: Session, tmux: Tmux, { lease, hookToken }: Termin
   await awaitAgent(tmux, held);
 }
 
-async function host(config: RunnerConfig, runner: RunnerInfo, work: TerminalWork, tmux: Tmux, held: HeldLease): Promise<void> {
+async function host(
+  config: RunnerConfig,
+  runner: RunnerInfo,
+  work: TerminalWork,
+  tmux: Tmux,
+  held: HeldLease,
+): Promise<void> {
   const site = await openSite(config, runner.capabilities.sandbox, work.repair, held.signal);
   // A folder that was used lately is not cleared away.
   const touch = (): void => void utimes(site.folder, new Date(), new Date()).catch(() => undefined);
@@ -55,7 +61,13 @@ async function host(config: RunnerConfig, runner: RunnerInfo, work: TerminalWork
 }
 
 /** Hosts a terminal in its attempt's clone until it is closed or dies. The clone stays. Never throws. */
-export async function runTerminal(config: RunnerConfig, runner: RunnerInfo, work: TerminalWork, tmux: Tmux, held: HeldLease): Promise<void> {
+export async function runTerminal(
+  config: RunnerConfig,
+  runner: RunnerInfo,
+  work: TerminalWork,
+  tmux: Tmux,
+  held: HeldLease,
+): Promise<void> {
   let reason: string | null = null;
   try {
     await host(config, runner, work, tmux, held);

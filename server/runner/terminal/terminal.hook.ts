@@ -7,7 +7,13 @@ import { setTimeout as sleep } from "node:timers/promises";
 const PATIENCE_MS = 20_000;
 const MAX_STRING_CHARS = 60_000;
 
-const { REGREEN_HOOK_URL = "", REGREEN_HOOK_TOKEN = "", REGREEN_HOOK_HIDE = "", REGREEN_HOOK_TMUX, TMUX_PANE } = process.env;
+const {
+  REGREEN_HOOK_URL = "",
+  REGREEN_HOOK_TOKEN = "",
+  REGREEN_HOOK_HIDE = "",
+  REGREEN_HOOK_TMUX,
+  TMUX_PANE,
+} = process.env;
 
 /** The server masks what looks like a secret, but it does not know this machine's. */
 const secrets = REGREEN_HOOK_HIDE.split(" ")

@@ -33,7 +33,10 @@ export class Tmux {
     return join(tmpdir(), this.name);
   }
 
-  private async run(commands: string[][], options: { input?: string; env?: Record<string, string>; cwd?: string } = {}): Promise<string> {
+  private async run(
+    commands: string[][],
+    options: { input?: string; env?: Record<string, string>; cwd?: string } = {},
+  ): Promise<string> {
     const args = ["-u", "-L", this.name, "-f", "/dev/null", ...commands.flatMap((command) => [...command, ";"])];
     return (await execa("tmux", args, { env: childEnv(), ...options, extendEnv: false, timeout: 20_000 })).stdout;
   }

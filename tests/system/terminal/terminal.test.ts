@@ -47,7 +47,14 @@ test.skipIf(!which.sync("tmux", { nothrow: true }))(
     expect(environment?.text).not.toMatch(/ANTHROPIC_API_KEY=|HOOK_TOKEN=|RUNNER_TOKEN|GITHUB_TOKEN|^TMUX=/m);
     expect(scene.model.resultsOf("Read")).toMatchObject([{ isError: true }]);
     expect(scene.model.requests.at(-1)?.system).toContain("The sum looks odd.");
-    const settings = join(scene.root, "work", "sessions", readdirSync(join(scene.root, "work", "sessions"))[0]!, "claude", "terminal.json");
+    const settings = join(
+      scene.root,
+      "work",
+      "sessions",
+      readdirSync(join(scene.root, "work", "sessions"))[0]!,
+      "claude",
+      "terminal.json",
+    );
     expect(readFileSync(settings, "utf8")).not.toMatch(/HOOK_TOKEN=|sk-ant/);
 
     // The runner goes on taking repairs.
@@ -75,7 +82,10 @@ test.skipIf(!which.sync("tmux", { nothrow: true }))(
     await runner;
     scene.startRunner({}, []);
     await until(async () =>
-      expect(await api.terminals.get.query(third.session)).toMatchObject({ status: "ended", endReason: "The terminal's runner was restarted." }),
+      expect(await api.terminals.get.query(third.session)).toMatchObject({
+        status: "ended",
+        endReason: "The terminal's runner was restarted.",
+      }),
     );
     expect(await third.tmux.state()).toBe("gone");
   },
