@@ -28,13 +28,23 @@ paths:
       description: The format is told from the content, and gzip is allowed. An empty parameter counts as unset.
       x-access: upload
       parameters:
-        - { name: project, in: query, schema: { type: string }, description: "An upload token's own, else `default`. An admin token creates an unknown one." }
+        - {
+            name: project,
+            in: query,
+            schema: { type: string },
+            description: "An upload token's own, else `default`. An admin token creates an unknown one.",
+          }
         - { name: workflow, in: query, schema: { type: string, default: default } }
         - { name: runId, in: query, schema: { type: string } }
         - { name: runAttempt, in: query, schema: { type: integer, minimum: 1 } }
         - { name: branch, in: query, schema: { type: string }, description: The project's default branch if unset. }
         - { name: commit, in: query, schema: { type: string } }
-        - { name: startedAt, in: query, schema: { type: string }, description: "ISO 8601 with a zone, or Unix time. Else the report's own time, else now." }
+        - {
+            name: startedAt,
+            in: query,
+            schema: { type: string },
+            description: "ISO 8601 with a zone, or Unix time. Else the report's own time, else now.",
+          }
         - { name: shard, in: query, schema: { type: string, examples: [1/4] } }
         - { name: pr, in: query, schema: { type: integer } }
         - { name: runUrl, in: query, schema: { type: string, format: uri } }
@@ -192,7 +202,13 @@ paths:
       security: []
       parameters:
         - { name: X-GitHub-Event, in: header, required: true, schema: { type: string } }
-        - { name: X-Hub-Signature-256, in: header, required: true, schema: { type: string }, description: Made with GITHUB_WEBHOOK_SECRET. }
+        - {
+            name: X-Hub-Signature-256,
+            in: header,
+            required: true,
+            schema: { type: string },
+            description: Made with GITHUB_WEBHOOK_SECRET.,
+          }
       requestBody: { required: true, content: { application/json: {} } }
       responses:
         "204": { description: Taken. }
@@ -230,7 +246,12 @@ components:
         id: { type: string }
         url: { type: string }
         warnings: { type: array, items: { type: string } }
-        runErrors: { type: array, items: { type: string }, description: "Errors outside any test. With one, the run is not green." }
+        runErrors:
+          {
+            type: array,
+            items: { type: string },
+            description: "Errors outside any test. With one, the run is not green.",
+          }
         summary:
           type: object
           required: [total, passed, failed, flaky, skipped]

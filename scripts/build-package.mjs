@@ -7,6 +7,13 @@ const { npm_command: command, npm_config_local_prefix: project = "" } = process.
 // npm also runs it after installing a checkout's dependencies. A checkout builds later, and only what it uses.
 const inOwnCheckout = existsSync(project) && realpathSync(project) === realpathSync(root);
 
+// Without that option npm links its temporary clone into place and then deletes it, which leaves a broken command.
+const { _PACOTE_NO_PREPARE_: fromGit, npm_config_global: global, npm_config_install_links: copies } = process.env;
+if (fromGit && global === "true" && copies !== "true") {
+  console.error("To install Regreen globally from a git URL, add --install-links to the npm command.");
+  process.exit(1);
+}
+
 if (!inOwnCheckout || command === "pack" || command === "publish") {
   await buildServer();
   await buildWeb();

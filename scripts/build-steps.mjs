@@ -95,10 +95,12 @@ export async function buildServer() {
 export async function buildWeb() {
   await install();
   const inputs = ["app", "components", "lib", "public", "next.config.mjs", "postcss.config.mjs", "package-lock.json"];
-  await step({ stamp: ".next/regreen-stamp", inputs, announce: "Building the dashboard, which takes a minute or so…" }, () =>
-    run(process.execPath, ["node_modules/next/dist/bin/next", "build"], {
-      NEXT_TELEMETRY_DISABLED: "1",
-      NODE_ENV: "production",
-    }),
+  await step(
+    { stamp: ".next/regreen-stamp", inputs, announce: "Building the dashboard, which takes a minute or so…" },
+    () =>
+      run(process.execPath, ["node_modules/next/dist/bin/next", "build"], {
+        NEXT_TELEMETRY_DISABLED: "1",
+        NODE_ENV: "production",
+      }),
   );
 }

@@ -2,6 +2,8 @@ import { firstAdminLink } from "@/server/access";
 import { parseEnv } from "@/server/platform";
 import { type ServiceOptions, startService } from "@/server/service";
 
+const SHUTDOWN_MS = 55_000;
+
 export async function serve(pages: ServiceOptions["pages"]): Promise<void> {
   const env = parseEnv(process.env);
   const { deps, stop } = await startService(env, { pages, background: true });
@@ -12,7 +14,13 @@ export async function serve(pages: ServiceOptions["pages"]): Promise<void> {
     if (stopping) return;
     stopping = true;
     deps.log.info("shutting down");
-    void stop().then(() => process.exit(0));
+    const giveUp = (error: unknown): never => {
+      deps.log.error({ err: error }, "could not shut down cleanly");
+      process.exit(1);
+    };
+    // Such as when the database has stopped answering. What is left undone is taken up as after a crash.
+    setTimeout(() => giveUp(new Error("Work under way did not end in time.")), SHUTDOWN_MS);
+    stop().then(() => process.exit(0), giveUp);
   };
   process.on("SIGINT", shutDown).on("SIGTERM", shutDown);
   process.on("unhandledRejection", (error) => deps.log.error({ err: error }, "unhandled rejection"));

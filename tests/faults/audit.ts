@@ -29,7 +29,9 @@ async function assertWhole({ db, request }: TestServer, report) {
   assert.equal(report.state, "complete", `${run} is not complete`);
   assert.deepEqual([report.passed, report.failed, report.failures.length], [PASSING, FAILING, FAILING], run);
   assert.equal((await resultsInReport(db, report.id)).length, PASSING + FAILING, `results of ${run}`);
-  const attachments = await db.attachment.findMany({ where: { failureId: { in: report.failures.map(({ id }) => id) } } });
+  const attachments = await db.attachment.findMany({
+    where: { failureId: { in: report.failures.map(({ id }) => id) } },
+  });
   assert.equal(attachments.length, FAILING, `attachments of ${run}`);
   for (const { id } of attachments) {
     const stored = Buffer.from(await (await request(`/api/attachments/${id}`)).arrayBuffer());
@@ -44,7 +46,8 @@ export async function audit(server: TestServer, traffic: Traffic, pulls) {
   const reports = await db.report.findMany({ where: VISIBLE, include: { failures: true } });
   const byRun = new Map(reports.map(({ runId, id }) => [runId, id]));
   assert.equal(byRun.size, reports.length, "A run has two reports.");
-  for (const [run, id] of traffic.acknowledged) assert.equal(byRun.get(run), id, `run ${run} was acknowledged and lost`);
+  for (const [run, id] of traffic.acknowledged)
+    assert.equal(byRun.get(run), id, `run ${run} was acknowledged and lost`);
   for (const report of reports) await assertWhole(server, report);
 
   const totals = [...(await countResults(db, { project: "default" })).values()];

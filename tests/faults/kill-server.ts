@@ -89,8 +89,14 @@ export async function killDuringSend(postgres?: Postgres) {
     agents.use(accepts);
     const attempts = await afterLeasesLapse(env, ({ db }) => db.attempt.findMany());
     const id = payload?.notificationId;
-    assert.deepEqual(agents.received().map(({ notificationId }) => notificationId), [id, id]);
-    assert.deepEqual(attempts.map(({ notificationId }) => notificationId), [id]);
+    assert.deepEqual(
+      agents.received().map(({ notificationId }) => notificationId),
+      [id, id],
+    );
+    assert.deepEqual(
+      attempts.map(({ notificationId }) => notificationId),
+      [id],
+    );
   } finally {
     await server.end("SIGKILL");
     await agents.close();

@@ -7,7 +7,8 @@ import { killDuringSend, killServer } from "./kill-server";
 
 const { values } = parseArgs({ options: { kills: { type: "string", default: "50" }, seed: { type: "string" } } });
 const [kills, seed] = [Number(values.kills), Number(values.seed ?? randomInt(1_000_000))];
-if (!(Number.isInteger(kills) && kills > 0 && Number.isInteger(seed))) throw new Error("--kills and --seed take whole numbers.");
+if (!(Number.isInteger(kills) && kills > 0 && Number.isInteger(seed)))
+  throw new Error("--kills and --seed take whole numbers.");
 console.log(`Seed ${seed}`);
 
 const server = await startPostgres({ durable: true });
@@ -15,16 +16,18 @@ const server = await startPostgres({ durable: true });
 process.on("exit", () => server.stop());
 for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => process.exit(1));
 
-  for (const postgres of [undefined, server]) {
-    console.log(`\n${postgres ? "PostgreSQL" : "Embedded database"}: killing the server ${kills} times…`);
-    const run = await killServer({ kills, seed, postgres, onKill: () => process.stdout.write(".") });
-    console.log(`\n  ${run.acknowledged} reports acknowledged and none lost; ${run.cutOff} uploads cut off`);
-    console.log(`  ${run.reports} reports stored, all whole, with ${run.sessions} sessions; ${run.sentAgain} notifications sent again`);
-    console.log(`  ${run.pullRequests} pull requests, one for each fix`);
-    if (postgres) console.log(`  ${run.crashes} crashes of PostgreSQL, each survived by the running server`);
-    await killDuringSend(postgres);
-    console.log("  Killed during a send to another agent server: sent again with the same id, one attempt");
-    await killRunner(postgres);
-    console.log("  Runner killed mid-repair (scripted model): taken over, one fix, one pull request");
-  }
+for (const postgres of [undefined, server]) {
+  console.log(`\n${postgres ? "PostgreSQL" : "Embedded database"}: killing the server ${kills} times…`);
+  const run = await killServer({ kills, seed, postgres, onKill: () => process.stdout.write(".") });
+  console.log(`\n  ${run.acknowledged} reports acknowledged and none lost; ${run.cutOff} uploads cut off`);
+  console.log(
+    `  ${run.reports} reports stored, all whole, with ${run.sessions} sessions; ${run.sentAgain} notifications sent again`,
+  );
+  console.log(`  ${run.pullRequests} pull requests, one for each fix`);
+  if (postgres) console.log(`  ${run.crashes} crashes of PostgreSQL, each survived by the running server`);
+  await killDuringSend(postgres);
+  console.log("  Killed during a send to another agent server: sent again with the same id, one attempt");
+  await killRunner(postgres);
+  console.log("  Runner killed mid-repair (scripted model): taken over, one fix, one pull request");
+}
 console.log("\nNothing was lost, half stored or doubled.");

@@ -24,7 +24,11 @@ export function startTraffic(client: Client) {
   const refusals: unknown[] = [];
   let [running, fixesWanted] = [true, 0];
 
-  const isUp = () => client.request("/api/health").then(async (answer) => (await answer.text()) && answer.ok, () => false);
+  const isUp = () =>
+    client.request("/api/health").then(
+      async (answer) => (await answer.text()) && answer.ok,
+      () => false,
+    );
   async function waitUntilUp() {
     while (running && !(await isUp())) await delay(100);
   }

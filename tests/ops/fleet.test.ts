@@ -47,7 +47,9 @@ const rowsOf = (contents, table: string) => contents.tables[table].map((row) => 
 test("three servers start together on an empty PostgreSQL, and two runners share their work", async () => {
   const { env, root } = await newStorage();
   const shared = { ...env, ...inBucket(), REGREEN_SECRET: "one secret for all of the servers of this test" };
-  const servers = await Promise.all(["a", "b", "c"].map((name) => serve({ ...shared, REGREEN_DATA_DIR: join(root, name) })));
+  const servers = await Promise.all(
+    ["a", "b", "c"].map((name) => serve({ ...shared, REGREEN_DATA_DIR: join(root, name) })),
+  );
   const [a, b, c] = servers;
 
   const uploads = await Promise.all(servers.map((server) => uploadRun(server, "1")));
@@ -60,7 +62,11 @@ test("three servers start together on an empty PostgreSQL, and two runners share
   const { token } = await a.api.access.createToken.mutate({ name: "runners", scope: "runner" });
   for (const [index, server] of [a, b].entries()) {
     const model = await startScriptedModel([held[index].hold(first), ...rest]);
-    const own = { REGREEN_URL: server.url, REGREEN_RUNNER_TOKEN: token, REGREEN_WORK_DIR: join(root, `runner-${index}`) };
+    const own = {
+      REGREEN_URL: server.url,
+      REGREEN_RUNNER_TOKEN: token,
+      REGREEN_WORK_DIR: join(root, `runner-${index}`),
+    };
     const runner = regreen(["runner", "--project", "one", "two"], { ...own, ...model.env });
     onTestFinished(async () => void (runner.kill(), await runner, await model.close()));
   }
@@ -71,9 +77,11 @@ test("three servers start together on an empty PostgreSQL, and two runners share
   for (const project of ["one", "two"]) expect(await endedAttempts(b, project)).toMatchObject([{ status: "fixed" }]);
   const contents = await snapshot(shared);
   expect(rowsOf(contents, "Session")).toHaveLength(2);
-  expect(rowsOf(contents, "Attachment")).toHaveLength(3);
+  const failures = uploads[0].body.failures.map(({ id }) => id);
+  const attachments = rowsOf(contents, "Attachment").filter(({ failureId }) => failures.includes(failureId));
+  expect(attachments).toHaveLength(3);
   for (const server of [a, b]) {
-    const answer = await server.request(`/api/attachments/${rowsOf(contents, "Attachment")[0].id}`);
+    const answer = await server.request(`/api/attachments/${attachments[0].id}`);
     expect(Buffer.from(await answer.arrayBuffer())).toEqual(screenshotOf("1"));
   }
   expect(["a", "b", "c"].filter((name) => existsSync(join(root, name, "blobs")))).toEqual([]);
@@ -90,7 +98,10 @@ test("an embedded database moves to PostgreSQL and S3 with equal contents, and b
   const moved = { ...(await newStorage()).env, ...inBucket() };
   const back = { REGREEN_DATA_DIR: join(root, "back") };
 
-  for (const [index, [from, to]] of [[env, moved], [moved, back]].entries()) {
+  for (const [index, [from, to]] of [
+    [env, moved],
+    [moved, back],
+  ].entries()) {
     const archive = join(root, `${index}.tar.gz`);
     expect(await regreen(["backup", archive], from)).toMatchObject({ exitCode: 0, stderr: "" });
     expect(await regreen(["restore", archive], to)).toMatchObject({ exitCode: 0, stderr: "" });
@@ -128,7 +139,12 @@ test("SIGTERM lets an upload under way finish", async () => {
   await once(upload, "continue");
 
   const ended = server.end();
-  await eventually("new requests to be refused", () => server.request("/api/health").then(({ ok }) => !ok, () => true));
+  await eventually("new requests to be refused", () =>
+    server.request("/api/health").then(
+      ({ ok }) => !ok,
+      () => true,
+    ),
+  );
   const [answer] = await once(upload.end(report), "response");
 
   expect(answer.resume().statusCode).toBe(201);

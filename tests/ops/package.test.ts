@@ -19,35 +19,42 @@ function npm(cwd: string, ...args: string[]) {
 const SOURCES = {
   async "the tarball"(root: string) {
     await npm(packageFile(), "pack", "--pack-destination", root);
-    return join(root, readdirSync(root).find((name) => name.endsWith(".tgz"))!);
+    return join(
+      root,
+      readdirSync(root).find((name) => name.endsWith(".tgz"))!,
+    );
   },
   // This installs what is committed.
   "a git URL": async () => `git+${pathToFileURL(packageFile())}#${await git(packageFile(), "rev-parse", "HEAD")}`,
 };
 
-test.each(Object.keys(SOURCES))("installed from %s, Regreen serves pages and takes a report to a proven fix", async (name) => {
-  const root = realpathSync(mkdtempSync(join(tmpdir(), "regreen-package-")));
-  onTestFinished(() => rmSync(root, { recursive: true, force: true }));
-  writeFileSync(join(root, "package.json"), "{}");
-  await npm(root, "install", "--no-audit", "--no-fund", "--prefer-offline", await SOURCES[name](root));
-  const unwanted = ["regreen/server", "regreen/.next/cache", "esbuild", "prisma", "vitest"];
-  expect(unwanted.filter((path) => existsSync(join(root, "node_modules", path)))).toEqual([]);
+test.each(Object.keys(SOURCES))(
+  "installed from %s, Regreen serves pages and takes a report to a proven fix",
+  async (name) => {
+    const root = realpathSync(mkdtempSync(join(tmpdir(), "regreen-package-")));
+    onTestFinished(() => rmSync(root, { recursive: true, force: true }));
+    writeFileSync(join(root, "package.json"), "{}");
+    await npm(root, "install", "--no-audit", "--no-fund", "--prefer-offline", await SOURCES[name](root));
+    const unwanted = ["regreen/server", "regreen/.next/cache", "esbuild", "prisma", "vitest"];
+    expect(unwanted.filter((path) => existsSync(join(root, "node_modules", path)))).toEqual([]);
 
-  const model = await startScriptedModel(fixes(BUGS.total));
-  onTestFinished(() => model.close());
-  const folders = { REGREEN_DATA_DIR: join(root, "data"), REGREEN_WORK_DIR: join(root, "work") };
-  const program = join(root, "node_modules", ".bin", "regreen");
-  const server = await startProcess({ ...folders, ...model.env, REGREEN_RUNNERS: "1" }, { program, args: [] });
-  onTestFinished(() => server.end().then(() => {}));
+    const model = await startScriptedModel(fixes(BUGS.total));
+    onTestFinished(() => model.close());
+    const folders = { REGREEN_DATA_DIR: join(root, "data"), REGREEN_WORK_DIR: join(root, "work") };
+    const program = join(root, "node_modules", ".bin", "regreen");
+    const server = await startProcess({ ...folders, ...model.env, REGREEN_RUNNERS: "1" }, { program, args: [] });
+    onTestFinished(() => server.end().then(() => {}));
 
-  const login = await (await fetch(`${server.url}/login`)).text();
-  const assets = [...login.matchAll(/(?:src|href)="(\/_next\/[^"]+)"/g)].map(([, path]) => path);
-  expect(assets.length).toBeGreaterThan(1);
-  for (const path of [...assets, "/api/auth/providers"]) expect([path, (await fetch(server.url + path)).status]).toEqual([path, 200]);
+    const login = await (await fetch(`${server.url}/login`)).text();
+    const assets = [...login.matchAll(/(?:src|href)="(\/_next\/[^"]+)"/g)].map(([, path]) => path);
+    expect(assets.length).toBeGreaterThan(1);
+    for (const path of [...assets, "/api/auth/providers"])
+      expect([path, (await fetch(server.url + path)).status]).toEqual([path, 200]);
 
-  const till = await uploadRedTill(server, root);
-  const [attempt] = await endedAttempts(server);
-  expect(attempt).toMatchObject({ status: "fixed", scripted: true });
-  expect(await git(till.remote, "show", `${attempt.fixBranch}:${BUGS.total.file}`)).toContain(BUGS.total.old);
-  expect((await server.end()).exitCode).toBe(0);
-});
+    const till = await uploadRedTill(server, root);
+    const [attempt] = await endedAttempts(server);
+    expect(attempt).toMatchObject({ status: "fixed", scripted: true });
+    expect(await git(till.remote, "show", `${attempt.fixBranch}:${BUGS.total.file}`)).toContain(BUGS.total.old);
+    expect((await server.end()).exitCode).toBe(0);
+  },
+);

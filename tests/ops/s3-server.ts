@@ -25,7 +25,12 @@ export async function startS3() {
   });
   const client = new AwsClient({ ...account, service: "s3", region: "us-east-1", retries: 0 });
   const makeBucket = () => client.fetch(`http://${address}/attachments`, { method: "PUT" });
-  await eventually("MinIO", () => makeBucket().then(({ ok }) => ok, () => false));
+  await eventually("MinIO", () =>
+    makeBucket().then(
+      ({ ok }) => ok,
+      () => false,
+    ),
+  );
   return {
     env: {
       REGREEN_S3_ENDPOINT: `http://${address}`,

@@ -12,7 +12,10 @@ export function regreen(args: string[], env: Variables, program = packageFile("d
 }
 
 /** `regreen start` as a process of its own, once it is ready. Without pages and runners unless told. */
-export async function startProcess(env: Variables, { args = ["--api-only"], program = undefined as string | undefined } = {}) {
+export async function startProcess(
+  env: Variables,
+  { args = ["--api-only"], program = undefined as string | undefined } = {},
+) {
   const defaults = { PORT: "0", REGREEN_RUNNERS: "0", REGREEN_ADMIN_TOKEN: ADMIN_TOKEN };
   const child = regreen(["start", ...args], { ...defaults, ...env }, program);
   const url = await new Promise<string>((resolve, reject) => {

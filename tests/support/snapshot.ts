@@ -19,7 +19,9 @@ export async function snapshot(variables: Record<string, string>) {
   const blobs = await openBlobStore(env);
   const files = {};
   for await (const { key } of blobs.list()) {
-    files[key] = createHash("sha256").update(await buffer(await blobs.get(key))).digest("hex");
+    files[key] = createHash("sha256")
+      .update(await buffer(await blobs.get(key)))
+      .digest("hex");
   }
   return { tables, files, secret: findSecret(env) };
 }

@@ -7,7 +7,12 @@ import type { Finding } from "./finding";
 async function checkProgram(command: [string | null, string], otherwise: Finding): Promise<Finding> {
   const [program, flag] = command;
   if (!program) return otherwise;
-  const { failed, stdout } = await execa(program, [flag], { env: childEnv(), extendEnv: false, reject: false, timeout: 30_000 });
+  const { failed, stdout } = await execa(program, [flag], {
+    env: childEnv(),
+    extendEnv: false,
+    reject: false,
+    timeout: 30_000,
+  });
   return failed ? otherwise : { subject: otherwise.subject, status: "ok", message: stdout.trim() || program };
 }
 
@@ -22,9 +27,17 @@ export function checkMachine(config: RunnerConfig): Promise<Finding[]> {
     ? "REGREEN_BROWSER does not name a program that runs."
     : "None on PATH. For browser tests install Chromium, set REGREEN_BROWSER, or have the set-up command install one.";
   return Promise.all([
-    checkProgram(["git", "--version"], { subject: "git", status: "failed", message: "Install git: runners clone with it." }),
+    checkProgram(["git", "--version"], {
+      subject: "git",
+      status: "failed",
+      message: "Install git: runners clone with it.",
+    }),
     checkProgram([findBrowser(), "--version"], { subject: "browser", status: "warning", message: noBrowser }),
-    checkProgram(["tmux", "-V"], { subject: "tmux", status: "warning", message: "Install tmux for terminal sessions." }),
+    checkProgram(["tmux", "-V"], {
+      subject: "tmux",
+      status: "warning",
+      message: "Install tmux for terminal sessions.",
+    }),
     checkSandbox(config),
     checkModelKey(config.model).then((result): Finding => ({ subject: "key", ...result })),
   ]);

@@ -22,8 +22,12 @@ async function readRemote(env: Env, { repository, defaultBranch }: Target): Prom
     ...{ extendEnv: false, reject: false, stdin: "ignore", timeout: TIMEOUT_MS },
   });
   if (!failed) return { status: "ok", message: `${repository} can be read.` };
-  if (exitCode === NO_SUCH_REF) return { status: "failed", message: `${repository} has no branch ${defaultBranch ?? "yet"}.` };
-  return { status: "failed", message: `${repository} cannot be read: ${stderr.split("\n")[0] || "git did not answer."}` };
+  if (exitCode === NO_SUCH_REF)
+    return { status: "failed", message: `${repository} has no branch ${defaultBranch ?? "yet"}.` };
+  return {
+    status: "failed",
+    message: `${repository} cannot be read: ${stderr.split("\n")[0] || "git did not answer."}`,
+  };
 }
 
 async function askForge(env: Env, target: Target): Promise<Verdict> {

@@ -12,7 +12,9 @@ import type { Finding } from "./finding";
 
 async function listTargets(url: string, token: string): Promise<Target[]> {
   const headers = { authorization: `Bearer ${token}` };
-  const api = createTRPCClient<AppRouter>({ links: [httpLink({ url: `${url}/api/trpc`, transformer: superjson, headers })] });
+  const api = createTRPCClient<AppRouter>({
+    links: [httpLink({ url: `${url}/api/trpc`, transformer: superjson, headers })],
+  });
   const options = { signal: AbortSignal.timeout(30_000) };
   const projects = await api.projects.list.query(undefined, options);
   const configs = await Promise.all(projects.map(({ name }) => api.config.get.query({ project: name }, options)));
@@ -31,7 +33,9 @@ async function checkTargets(env: Env, given: string[]): Promise<Finding[]> {
     try {
       targets = await listTargets(url, token);
     } catch (error) {
-      return [{ subject: "server", status: "failed", message: `${url} did not list its projects: ${messageOf(error)}` }];
+      return [
+        { subject: "server", status: "failed", message: `${url} did not list its projects: ${messageOf(error)}` },
+      ];
     }
     if (targets.length === 0) return skipped("No project has one yet. Give it on the project's set-up page.");
   }
@@ -44,7 +48,9 @@ export async function runDoctor(repositories: string[]): Promise<boolean> {
   // These checks never call the server as a runner, so they need no runner token.
   const config = readRunnerConfig({ ...process.env, REGREEN_URL: serverAddress(env), REGREEN_RUNNER_TOKEN: "unused" });
   const findings = (await Promise.all([checkMachine(config), checkTargets(env, repositories)])).flat();
-  const mask = createMasker({ secrets: [env.GITHUB_TOKEN, env.ANTHROPIC_API_KEY].filter((secret) => secret !== undefined) });
+  const mask = createMasker({
+    secrets: [env.GITHUB_TOKEN, env.ANTHROPIC_API_KEY].filter((secret) => secret !== undefined),
+  });
   for (const { status, subject, message } of findings) {
     console.log(`${status.padEnd(8)} ${subject.padEnd(11)} ${mask.text(message)}`);
   }

@@ -1,6 +1,7 @@
-import { createWriteStream, existsSync } from "node:fs";
+import { createWriteStream, existsSync, statSync } from "node:fs";
 import { rename, rm } from "node:fs/promises";
 import type { Socket } from "node:net";
+import { dirname, resolve } from "node:path";
 import type { Writable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import type { Logger } from "pino";
@@ -29,7 +30,9 @@ export function answerBackupRequest(source: BackupSource, log: Logger, socket: S
 
 async function writeDirectly(env: Env, destination: () => Writable): Promise<void> {
   if (!env.DATABASE_URL && !existsSync(embeddedDirectory(env.REGREEN_DATA_DIR))) {
-    throw new Error(`There is no database in ${env.REGREEN_DATA_DIR}. Set REGREEN_DATA_DIR or DATABASE_URL as the server has it.`);
+    throw new Error(
+      `There is no database in ${env.REGREEN_DATA_DIR}. Set REGREEN_DATA_DIR or DATABASE_URL as the server has it.`,
+    );
   }
   const secret = findSecret(env);
   // Otherwise the attachments would be silently left out.
@@ -39,13 +42,18 @@ async function writeDirectly(env: Env, destination: () => Writable): Promise<voi
   const blobs = await openBlobStore(env);
   const { pool, close } = await connect(env).catch((cause: unknown) => {
     if (!(cause instanceof DirectoryInUse)) throw cause;
-    throw new Error("A server is using the embedded database and cannot be reached from here. Stop it first.", { cause });
+    throw new Error("A server is using the embedded database and cannot be reached from here. Stop it first.", {
+      cause,
+    });
   });
   await writeBackup({ pool, blobs, secret }, destination()).finally(close);
 }
 
 /** `file` appears only once it is whole and has been read back. */
 export async function backUp(env: Env, file: string): Promise<Totals> {
+  const folder = dirname(resolve(file));
+  if (!existsSync(folder)) throw new Error(`There is no folder ${folder} to write the backup to.`);
+  if (statSync(file, { throwIfNoEntry: false })?.isFile() === false) throw new Error(`${file} is not a file.`);
   const draft = `${file}.${process.pid}.part`;
   const destination = (): Writable => createWriteStream(draft, { mode: 0o600, flush: true });
   try {
@@ -54,7 +62,9 @@ export async function backUp(env: Env, file: string): Promise<Totals> {
     await (server ? pipeline(server, destination()) : writeDirectly(env, destination));
     const { totals } = await inspectBackup(draft).catch((cause: unknown) => {
       if (!server) throw cause;
-      throw new Error("The running server did not finish the backup. See its log, or try again once it is ready.", { cause });
+      throw new Error("The running server did not finish the backup. See its log, or try again once it is ready.", {
+        cause,
+      });
     });
     await rename(draft, file);
     return totals;

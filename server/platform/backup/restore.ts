@@ -14,7 +14,9 @@ import { inspectBackup } from "./inspect-backup";
 /** Tables without rows may stay: a restore that was cut off leaves those. */
 async function requireEmpty(client: pg.PoolClient, { migrations }: Manifest): Promise<void> {
   const refusal = (reason: string): Error =>
-    new Error(`The database is not empty: ${reason}. Restore into a new database or data directory. Nothing was changed.`);
+    new Error(
+      `The database is not empty: ${reason}. Restore into a new database or data directory. Nothing was changed.`,
+    );
   for (const table of Object.keys(await listTables(client))) {
     const { rowCount } = await client.query(`SELECT FROM ${pg.escapeIdentifier(table)} LIMIT 1`);
     if (rowCount) throw refusal(`the table ${table} has rows`);
@@ -70,7 +72,10 @@ export async function restore(
   const { pool, close } = await connect(env);
   try {
     await withTransaction(pool, (client) => requireEmpty(client, manifest));
-    await migrate(pool, migrations.filter(({ name }) => manifest.migrations.includes(name)));
+    await migrate(
+      pool,
+      migrations.filter(({ name }) => manifest.migrations.includes(name)),
+    );
     await withTransaction(pool, (client) => load(client, blobs, file, manifest));
     if (manifest.secret && !findSecret(env)) storeSecret(env.REGREEN_DATA_DIR, manifest.secret);
     await migrate(pool, migrations);

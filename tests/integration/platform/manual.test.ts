@@ -26,7 +26,9 @@ test("OpenAPI has an upload's parameters, answer and refusal", async ({ server }
   const problems = (name: string, value: unknown) => (ajv.validate(components.schemas[name], value) ? [] : ajv.errors);
 
   expect(paths["/api/v1/reports"].post.parameters.map(({ name }) => name)).toEqual(Object.keys(uploadParameters.shape));
-  expect(problems("UploadAnswer", (await server.upload(playwrightReport([{ title: "pays", error: "no" }]))).body)).toEqual([]);
+  expect(
+    problems("UploadAnswer", (await server.upload(playwrightReport([{ title: "pays", error: "no" }]))).body),
+  ).toEqual([]);
   expect(problems("Refusal", (await server.upload("not a report")).body)).toEqual([]);
 });
 
@@ -52,7 +54,9 @@ test("the manual's calls work as written", async ({ server: { request } }) => {
 });
 
 test("the manual's table has every variable of the server", () => {
-  const firstCells = page("operations.md").match(/^\|[^|]+/gm).join();
+  const firstCells = page("operations.md")
+    .match(/^\|[^|]+/gm)
+    .join();
 
   expect(ENV_NAMES.filter((name) => !firstCells.includes(`\`${name}\``))).toEqual([]);
 });

@@ -1,8 +1,10 @@
 import { existsSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { Writable } from "node:stream";
 import { gzipSync } from "node:zlib";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
-import { backUp, connect, openDatabase, parseEnv, readMigrations, restore } from "@/server/platform";
+import { backUp, connect, openBlobStore, openDatabase, parseEnv, readMigrations, restore } from "@/server/platform";
+import { writeBackup } from "@/server/platform/backup/write-backup";
 import { uploadRun } from "../../faults/traffic";
 import { createStorage } from "../../support/database";
 import { regreen } from "../../support/regreen-process";
@@ -30,7 +32,10 @@ beforeAll(async () => {
   folder = dirname(source.env.REGREEN_DATA_DIR);
   archive = join(folder, "backup.tar.gz");
   const server = await serve(source.env);
-  await server.api.config.update.mutate({ project: "default", settings: { repository: "/shop.git", failureRate: 0.1 } });
+  await server.api.config.update.mutate({
+    project: "default",
+    settings: { repository: "/shop.git", failureRate: 0.1 },
+  });
   await uploadRun(server, "1");
   await server.upload(playwrightReport([{ title: AWKWARD, error: AWKWARD, variant: "" }]));
   await server.settle();
@@ -53,7 +58,9 @@ test("a backup made while the server runs restores with equal contents, and the 
   onTestFinished(copy.stop);
   await copy.api.config.update.mutate({ project: "default", settings: { minFailedTests: 2 } });
   expect((await uploadRun(copy, "1")).status).toBe(200);
-  await expect(copy.db.upload.create({ data: { fingerprint: "x", reportId: "none", createdAt: new Date() } })).rejects.toThrow(/foreign key/i);
+  await expect(
+    copy.db.upload.create({ data: { fingerprint: "x", reportId: "none", createdAt: new Date() } }),
+  ).rejects.toThrow(/foreign key/i);
 });
 
 test("a later release loads a stopped server's backup, migrates it on, and backs up its own new table", async () => {
@@ -86,15 +93,32 @@ test.each([
   const [spoiled, REGREEN_DATA_DIR] = [join(folder, "spoiled.tar.gz"), join(folder, "never-made")];
   writeFileSync(spoiled, spoil(readFileSync(archive)));
 
-  await expect(restore(parseEnv({ REGREEN_DATA_DIR }), spoiled)).rejects.toThrow("cut short, damaged or not a Regreen backup");
+  await expect(restore(parseEnv({ REGREEN_DATA_DIR }), spoiled)).rejects.toThrow(
+    "cut short, damaged or not a Regreen backup",
+  );
 
   expect(existsSync(REGREEN_DATA_DIR)).toBe(false);
+});
+
+test("a destination that fails half-way gives the database's connection back", async () => {
+  const { pool, close } = await connect(source.env);
+  onTestFinished(close);
+  await pool.query("CREATE TABLE noise AS SELECT md5(n::text) FROM generate_series(1, 30000) n");
+  const blobs = await openBlobStore(parseEnv(source.env));
+  let writes = 0;
+  const disk = new Writable({ write: (_chunk, _encoding, done) => done(++writes > 3 ? new Error("disk full") : null) });
+
+  await expect(writeBackup({ pool, blobs, secret: null }, disk)).rejects.toThrow("disk full");
+
+  await expect(pool.query("DROP TABLE noise")).resolves.toMatchObject({ command: "DROP" });
 });
 
 test("a backup of the wrong directory says so and writes nothing", async () => {
   const file = join(folder, "nothing.tar.gz");
 
-  await expect(backUp(parseEnv({ REGREEN_DATA_DIR: join(folder, "typo") }), file)).rejects.toThrow("There is no database in");
+  await expect(backUp(parseEnv({ REGREEN_DATA_DIR: join(folder, "typo") }), file)).rejects.toThrow(
+    "There is no database in",
+  );
 
   expect(existsSync(file)).toBe(false);
 });

@@ -15,9 +15,15 @@ async function doctor(env, ...repositories: string[]) {
   return { exitCode, stdout, ...Object.fromEntries(lines.map(([status, subject]) => [subject, status])) };
 }
 
-test("the doctor tries each project's repository and forge, and fails when a credential is refused", async ({ server }) => {
+test("the doctor tries each project's repository and forge, and fails when a credential is refused", async ({
+  server,
+}) => {
   const root = mkdtempSync(join(tmpdir(), "regreen-doctor-"));
-  const [model, github, till] = await Promise.all([startScriptedModel(), startGitHub(), createTill(root, [BUGS.total])]);
+  const [model, github, till] = await Promise.all([
+    startScriptedModel(),
+    startGitHub(),
+    createTill(root, [BUGS.total]),
+  ]);
   onTestFinished(() => Promise.all([model.close(), github.close()]).then(() => rmSync(root, { recursive: true })));
   const configure = (settings) => server.api.config.update.mutate({ project: "default", settings });
   const env = { ...model.env, ...github.env, REGREEN_URL: server.url, REGREEN_TOKEN: ADMIN_TOKEN };
