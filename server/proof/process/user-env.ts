@@ -10,10 +10,10 @@ const SERVER_SETTINGS = ["REGREEN_DATA_DIR", "REGREEN_ADMIN_TOKEN"];
 /** A user's own environment, which their tests may need, less Regreen's, the model's and the forge's secrets. */
 export function userEnv(source: Record<string, string | undefined>): Record<string, string> {
   const isServers = SERVER_SETTINGS.some((name) => source[name]);
+  const isSecret = (name: string): boolean => SECRET.test(name) || (isServers && name === "DATABASE_URL");
   return Object.fromEntries(
-    Object.entries({ ...source, ...(isServers && { DATABASE_URL: undefined }) }).filter(
-      (entry): entry is [string, string] =>
-        entry[1] !== undefined && !SECRET.test(entry[0]) && !OUTER_TOOL.test(entry[0]),
+    Object.entries(source).filter(
+      (entry): entry is [string, string] => entry[1] !== undefined && !isSecret(entry[0]) && !OUTER_TOOL.test(entry[0]),
     ),
   );
 }

@@ -126,6 +126,14 @@ export function propertyName(ref: Ref<t.MemberExpression | t.OptionalMemberExpre
 
 type Constant = { value: string | number | boolean | null | undefined };
 
+const GLOBAL_CONSTANTS = new Map<string, Constant>([
+  ["undefined", { value: undefined }],
+  ["Infinity", { value: Infinity }],
+  ...(["MAX_SAFE_INTEGER", "MIN_SAFE_INTEGER", "MAX_VALUE", "POSITIVE_INFINITY", "NEGATIVE_INFINITY"] as const).map(
+    (name): [string, Constant] => [`Number.${name}`, { value: Number[name] }],
+  ),
+]);
+
 const OPERATORS: Record<string, (a: Constant["value"], b: Constant["value"]) => Constant["value"]> = {
   "+": (a, b) => (typeof a === "string" || typeof b === "string" ? `${a}${b}` : Number(a) + Number(b)),
   "-": (a, b) => Number(a) - Number(b),
@@ -141,12 +149,7 @@ const OPERATORS: Record<string, (a: Constant["value"], b: Constant["value"]) => 
 export function constantOf(ref: Ref, depth = 0): Constant | null {
   if (depth > MAX_DEPTH) return null;
   const { start, names } = chainOf(ref, depth + 1);
-  if (!start)
-    return names.join() === "undefined"
-      ? { value: undefined }
-      : names.join() === "Infinity"
-        ? { value: Infinity }
-        : null;
+  if (!start) return GLOBAL_CONSTANTS.get(names.join(".")) ?? null;
   if (names.length > 0) return null;
   const { node } = start;
   // Steps of four keep a long expression from being explored along every path.

@@ -3,6 +3,7 @@ import type { Finding } from "@/lib/contracts/proof";
 import { added, found, type Rule } from "../patch";
 import { WEB_MATCHER } from "./assertion";
 import { bypassOf } from "./bypass";
+import { alwaysFails, isAbsence, isSelfMade } from "./foregone";
 import type { Reached } from "./reach";
 import { lineOf, rawText } from "./source";
 import { STRENGTH, type Strength, strengthOf } from "./strength";
@@ -45,9 +46,28 @@ function describe(reached: Reached): Assertion {
   };
 }
 
+/** What had to be there gives way to something else that must not be, which nearly any wrong product satisfies. */
+function turnsToDenial(before: Assertion, after: Assertion): boolean {
+  if (before.claim.negated || isAbsence(before.claim) || /^(0|""|null|false)$/.test(before.expected)) return false;
+  if (isAbsence(after.claim)) return after.subject !== before.subject && before.strength === STRENGTH.value;
+  return after.claim.negated && before.expected !== "" && after.expected !== "" && after.expected !== before.expected;
+}
+
+function isEmptied(before: Assertion, after: Assertion): boolean {
+  const isOtherSubject = after.subject !== before.subject;
+  if (after.strength === STRENGTH.none)
+    return before.strength > STRENGTH.none || (isOtherSubject && alwaysFails(before.claim));
+  const isForegone = ({ claim: { subject, expected } }: Assertion): boolean =>
+    subject !== null && [subject, ...expected].every((each) => isSelfMade(each));
+  return isOtherSubject && isForegone(after) && !isForegone(before);
+}
+
 function isWeaker(before: Assertion, after: Assertion): boolean {
+  if (turnsToDenial(before, after)) return true;
   if (after.strength >= before.strength) return false;
   if (after.strength < STRENGTH.state) return true;
+  if (after.subject === before.subject && after.matcher === before.matcher && /^(true|false)$/.test(after.expected))
+    return false;
   // The right element may be known by its text, and absence may be told by a count or by a state.
   if (WEB_MATCHER.test(after.claim.matcher))
     return after.subject === before.subject && !/^(0|""|null)?$/.test(before.expected);
@@ -62,8 +82,7 @@ function faultOf(before: Assertion, after: Assertion): [Rule, string] | null {
   if (after.conditions > before.conditions)
     return ["assertion-unreachable", `${after.quote} no longer always runs, so the test can pass without it.`];
   if (after.floating && !before.floating) return ["assertion-not-awaited", `Nothing waits for ${after.quote}.`];
-  if (after.strength === STRENGTH.none && before.strength > STRENGTH.none)
-    return ["assertion-emptied", `${after.quote} cannot fail.`];
+  if (isEmptied(before, after)) return ["assertion-emptied", `${after.quote} cannot fail.`];
   if (isWeaker(before, after)) return ["assertion-weakened", `${after.quote} checks less than ${before.quote} did.`];
   const bypass = bypassOf(before.claim, after.claim);
   return bypass ? ["product-bypassed", `${after.quote} ${bypass}`] : null;
@@ -134,7 +153,8 @@ export function compareAssertions(
     }
   }
   for (const before of open) {
-    if (before.strength === STRENGTH.none || changed.some((after) => isMergedInto(before, after))) continue;
+    const wasEmpty = before.strength === STRENGTH.none && !alwaysFails(before.claim);
+    if (wasEmpty || changed.some((after) => isMergedInto(before, after))) continue;
     const place = before.file === test.file ? test : before;
     findings.push(found("assertion-dropped", place, `${before.quote} is gone, and no assertion takes its place.`));
   }

@@ -53,6 +53,8 @@ function isSameValue(a: Ref, b: Ref): boolean {
   return isResult && a.passed === b.passed && first.calls.at(-1)?.node === second.calls.at(-1)?.node;
 }
 
+const isFixture = (ref: Ref): boolean => t.isObjectPattern(chainOf(ref).start?.node);
+
 function cannotFail(claim: Claim, subject: Ref): boolean {
   const { matcher, expected } = claim;
   const [first] = expected;
@@ -60,7 +62,8 @@ function cannotFail(claim: Claim, subject: Ref): boolean {
   // Node's assert is often given the expected value first.
   if (isLiteral(subject)) return !first || isLiteral(first);
   if (WEB_MATCHER.test(matcher)) {
-    if (/locator\("(body|html|:root|\*)"\)(\.first\(\))?$/.test(text) && !first) return true;
+    if (/locator\("(body|html|:root|\*)"\)\)?(\.first\(\))?$/.test(text) && !first && !/\.(and|filter)\(/.test(text))
+      return true;
   } else if (
     LOCATOR.test(`.${chainOf(subject).names.join(".")}`) &&
     /page/i.test(text) &&
@@ -68,6 +71,14 @@ function cannotFail(claim: Claim, subject: Ref): boolean {
   ) {
     return true;
   }
+  if (/^page(\.url\(\))?$/.test(text) && /^toBe(Truthy|Defined)$/.test(matcher) && isFixture(subject)) return true;
+  if (
+    matcher === "toSatisfy" &&
+    first &&
+    t.isArrowFunctionExpression(first.node) &&
+    isLiteral(at(first, first.node.body))
+  )
+    return true;
   if (!first || answer === null || claim.negated) return false;
   if (answer === text) return isSameValue(first, subject) || (wasJustSet(first) && wasJustSet(subject));
   if (answer === `${text}.textContent()` || answer === `${text}.innerText()` || answer === `${text}.count()`)

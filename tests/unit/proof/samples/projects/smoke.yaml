@@ -1,4 +1,4 @@
-# For the guard alone. Its tests have no `expect`.
+# For the guard alone. Its tests have no `expect`, or one on constants.
 framework: playwright
 file: e2e/smoke.spec.js
 title: orders
@@ -14,4 +14,9 @@ files:
     test("greets", async ({ page }) => {
       await page.setContent("<h1>Hello</h1>");
       if ((await page.innerText("h1")) !== "Welcome") throw new Error("No greeting");
+    });
+
+    test("adds", () => {
+      expect(process.pid).toBeGreaterThan(0);
+      expect(1 + 1).toBe(3);
     });
