@@ -11,7 +11,7 @@ import { routes } from "@/lib/routes";
 
 const VERDICTS: Record<Classification, string> = {
   NEW: "This failure is new.",
-  PERSISTENT: "This test is broken.",
+  PERSISTENT: "This failure persists.",
   RECURRING: "This failure is not new.",
   FLAKY: "This test is flaky.",
 };

@@ -29,7 +29,7 @@ function Overview({ project, home }: { project: string; home: Dashboard["home"] 
   return (
     <>
       <BreaksCard project={project} home={home} />
-      <div className="grid grid-cols-1 gap-4 xl:grid-cols-2">
+      <div className="grid grid-cols-1 gap-4 2xl:grid-cols-2">
         <AttemptsCard
           title="Awaiting review"
           layout="compact"
@@ -77,7 +77,7 @@ export function HomePage(): ReactNode {
   );
   return (
     <Page>
-      <PageHeader title="Home" description="What broke, what waits for you and what Claude is working on." />
+      <PageHeader title="Home" description="What broke, what awaits review, what is in repair." />
       <QueryState query={home} isEmpty={({ latest }) => latest.length === 0} empty={blank}>
         {(data) => <Overview project={project} home={data} />}
       </QueryState>

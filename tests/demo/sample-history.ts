@@ -123,6 +123,11 @@ async function addTeamNotes({ api, db, clock }: TestServer) {
     reason,
     expiresAt: new Date(clock.now().getTime() + 240 * HOUR_MS),
   });
+  const requestedBy = "engineer@example.com";
+  const requested = { where: { project, requestedBy: { not: null } }, data: { requestedBy } };
+  await db.quarantine.updateMany({ where: { project }, data: { createdBy: requestedBy } });
+  await db.notification.updateMany(requested);
+  await db.attempt.updateMany(requested);
 }
 
 /** Sends a generated month through the real intake, dispatch and sessions of a server that runs no background work. */
