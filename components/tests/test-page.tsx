@@ -42,7 +42,7 @@ function Branches({ branches }: Test): ReactNode {
         {branches.map(({ branch, runs }) => (
           <div key={branch} className="contents">
             <dt className="truncate leading-4 font-medium">{branch}</dt>
-            <dd>
+            <dd className="max-sm:-mt-1 max-sm:mb-2">
               <RunStrip label={`Runs on ${branch}`} runs={runs} />
             </dd>
           </div>
