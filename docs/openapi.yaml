@@ -36,7 +36,7 @@ paths:
           }
         - { name: workflow, in: query, schema: { type: string, default: default } }
         - { name: runId, in: query, schema: { type: string } }
-        - { name: runAttempt, in: query, schema: { type: integer, minimum: 1 } }
+        - { name: runAttempt, in: query, schema: { type: integer, minimum: 0 } }
         - { name: branch, in: query, schema: { type: string }, description: The project's default branch if unset. }
         - { name: commit, in: query, schema: { type: string } }
         - {

@@ -49,10 +49,17 @@ export const uploadParameters = z.object({
   project: projectName.optional(),
   workflow: label.default("default"),
   runId: label.optional(),
-  runAttempt: whole.optional(),
+  runAttempt: z
+    .string()
+    .regex(/^\d{1,9}$/, "must be a whole number")
+    .transform(Number)
+    .optional(),
   branch: label.transform((name) => name.replace(/^refs\/heads\/(?=.)/, "")).optional(),
   commit: label.optional(),
-  startedAt: z.union([unixTime, isoTime], { error: TIME_FORMATS }).refine((date) => date.getTime() >= 0 && date.getUTCFullYear() < 9000, "must lie between 1970 and 9000").optional(),
+  startedAt: z
+    .union([unixTime, isoTime], { error: TIME_FORMATS })
+    .refine((date) => date.getTime() >= 0 && date.getUTCFullYear() < 9000, "must lie between 1970 and 9000")
+    .optional(),
   shard: shard.optional(),
   // Some CI systems write `false` or 0 for a run that belongs to no pull request.
   pr: z.preprocess((value) => (value === "false" || value === "0" ? undefined : value), whole.optional()),

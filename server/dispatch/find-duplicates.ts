@@ -19,16 +19,24 @@ const COVERED_BY: Record<Cover["kind"], string> = {
   in_review: "An unmerged fix",
 };
 
-/** A cancelled attempt says nothing about the test, nor does one that never came to it. */
-async function countUnsuccessful(db: Db, { project, failures }: CoverQuery): Promise<Map<string, number>> {
+/** Counts no further than the limit. A cancelled attempt says nothing about the test, nor does one that never came to it. */
+async function countUnsuccessful(db: Db, query: DuplicateQuery): Promise<Map<string, number>> {
+  const { project, failures, settings } = query;
+  const numbers = failures.map(({ testNumber }) => testNumber);
+  const signatures = failures.map(({ signature }) => signature);
   const rows = await db.$queryRaw<{ testNumber: number; signature: string; attempts: number }[]>`
-    SELECT t."testNumber", t.signature, count(DISTINCT a.id)::int AS attempts
-    FROM "AttemptTest" t JOIN "Attempt" a ON a.id = t."attemptId"
-    WHERE t.project = ${project}
-      AND t."testNumber" IN (SELECT unnest(${failures.map(({ testNumber }) => testNumber)}::int[]))
-      AND (t.outcome IN ('failed', 'escalated', 'environment', 'not_reproduced')
-        OR t.outcome = 'fixed' AND (a.review = 'closed' OR a."rerunPassed" IS FALSE OR a."regressedAt" IS NOT NULL))
-    GROUP BY t."testNumber", t.signature`;
+    SELECT f."testNumber", f.signature, count(*)::int AS attempts
+    FROM (SELECT DISTINCT * FROM unnest(${numbers}::int[], ${signatures}::text[])) f("testNumber", signature),
+      LATERAL (
+        SELECT DISTINCT t."attemptId" FROM "AttemptTest" t
+        WHERE t.project = ${project} AND t."testNumber" = f."testNumber" AND t.signature = f.signature
+          AND (t.outcome IN ('failed', 'escalated', 'environment', 'not_reproduced')
+            OR t.outcome = 'fixed' AND (
+              SELECT a.review = 'closed' OR a."rerunPassed" IS FALSE OR a."regressedAt" IS NOT NULL
+              FROM "Attempt" a WHERE a.id = t."attemptId"))
+        ORDER BY 1 LIMIT ${settings.maxUnsuccessfulAttempts}
+      ) unsuccessful
+    GROUP BY f."testNumber", f.signature`;
   return new Map(rows.map((row) => [keyOf(row), row.attempts]));
 }
 

@@ -62,7 +62,7 @@ export async function* scanReports(
   wanted?: () => TestRange,
 ): AsyncGenerator<ScannedReport> {
   let { before } = filter;
-  for (let size = FIRST_PAGE; ; ) {
+  for (let size = FIRST_PAGE; ;) {
     const page = await db.$queryRaw<(ScannedReport & { total: number })[]>`
       SELECT r.id, r."startedAt", r.branch, r.workflow, r.commit, r.total, p.outcomes
       FROM "Report" r JOIN "ReportResults" p ON p."reportId" = r.id

@@ -53,7 +53,12 @@ export function junitReport(tests: SampleTest[], { startedAt }: SampleRun = {}):
   const timestamp = startedAt ? ` timestamp="${new Date(startedAt).toISOString()}"` : "";
   const suites = tests.map(withDefaults).map(({ title, file, outcome, error, durationMs }) => {
     const message = `message="${escapeXml(error)}"`;
-    const body = { passed: "", failed: `<failure ${message}/>`, flaky: `<flakyFailure ${message}/>`, skipped: "<skipped/>" };
+    const body = {
+      passed: "",
+      failed: `<failure ${message}/>`,
+      flaky: `<flakyFailure ${message}/>`,
+      skipped: "<skipped/>",
+    };
     const attributes = `classname="${escapeXml(file)}" name="${escapeXml(title)}" time="${durationMs / 1000}"`;
     return `<testsuite name="${escapeXml(file)}"${timestamp}><testcase ${attributes}>${body[outcome]}</testcase></testsuite>`;
   });

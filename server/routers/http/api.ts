@@ -74,5 +74,16 @@ export function createApi(deps: Deps): RequestListener {
   );
   api.notFound(({ req }) => refusal(new AppError("not_found", `There is no route ${req.method} ${req.path}.`)));
   api.onError((error, { req }) => answerError(deps, error, req.path));
-  return getRequestListener(api.fetch, { overrideGlobalObjects: false });
+  const listener = getRequestListener(api.fetch, { overrideGlobalObjects: false, autoCleanupIncoming: false });
+  return (request, response) => {
+    // Many clients read nothing until they have sent all, so the rest of a refused body is read and dropped.
+    response.once("finish", () => {
+      if (!request.complete)
+        request
+          .removeAllListeners("data")
+          .on("data", () => {})
+          .resume();
+    });
+    void listener(request, response);
+  };
 }

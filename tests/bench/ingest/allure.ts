@@ -13,7 +13,8 @@ export async function timeAllure(tests: number, earlierRuns: number) {
   const inFolder = execa({ cwd: folder });
   const read = (...path: string[]) => readFileSync(join(folder, ...path), "utf8");
   try {
-    if (process.env.ALLURE_DIR) symlinkSync(resolve(process.env.ALLURE_DIR, "node_modules"), join(folder, "node_modules"));
+    if (process.env.ALLURE_DIR)
+      symlinkSync(resolve(process.env.ALLURE_DIR, "node_modules"), join(folder, "node_modules"));
     else await inFolder`npm install --prefix . --ignore-scripts --no-audit --no-fund allure@3`;
     writeFileSync(join(folder, "allurerc.mjs"), 'export default { output: "report", historyPath: "history.jsonl" };');
     mkdirSync(join(folder, "results"));

@@ -20,7 +20,15 @@ async function escapingArchive() {
 export const REFUSALS: Record<string, () => Buffer | Promise<Buffer>> = {
   "a report of 257 MB": () => Buffer.alloc(MAX_REPORT_BYTES + MB, " "),
   "500,001 tests": () => suiteOf('<testcase name="test"/>'.repeat(MAX_TESTS + 1)),
-  "500,001 tests as JSON": () => Buffer.from(JSON.stringify({ results: { tool: { name: "tool" }, tests: Array(MAX_TESTS + 1).fill({ name: "test", status: "passed", duration: 1 }) } })),
+  "500,001 tests as JSON": () =>
+    Buffer.from(
+      JSON.stringify({
+        results: {
+          tool: { name: "tool" },
+          tests: Array(MAX_TESTS + 1).fill({ name: "test", status: "passed", duration: 1 }),
+        },
+      }),
+    ),
   "a JSON bomb of 80 million objects": () => gzipSync(`{"suites":[${"{},".repeat(80_000_000)}{}]}`, { level: 1 }),
   "100,000 levels": () => suiteOf('<testsuite name="inner">'.repeat(100_000)),
   "a gzip bomb of 4 GB": () => Buffer.concat(Array(256).fill(gzipSync(Buffer.alloc(16 * MB, " ")))),

@@ -90,7 +90,9 @@ async function measure(name: string, allureMs: number | undefined) {
     show("slowest /api/health during 100,000 tests", inMs(large.healthMs), target, large.healthMs <= 500);
 
     const { xml } = generateRun(LARGE, 16, true);
-    const outage = await withServer(storage.env, (server) => server.watch(() => server.upload(xml, { project: `suite-${LARGE}` })));
+    const outage = await withServer(storage.env, (server) =>
+      server.watch(() => server.upload(xml, { project: `suite-${LARGE}` })),
+    );
     deepStrictEqual(outage.result.body.failures.length, LARGE);
     show("100,000 tests that all fail", inMs(outage.ms));
     show("slowest /api/health meanwhile", inMs(outage.healthMs), target, outage.healthMs <= 500);

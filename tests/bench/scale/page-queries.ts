@@ -7,11 +7,17 @@ type Api = ReturnType<typeof apiClient>["api"];
 /** What the pages ask for, with the filters that people use, about the most common cause and a test that always fails. */
 export async function pageQueries(api: Api, db: PrismaClient): Promise<Record<string, () => Promise<unknown>>> {
   const where = { project, classification: "PERSISTENT", report: { commit: { not: null } } } as const;
-  const { id: failureId, reportId, testNumber, signature } = await db.failure.findFirstOrThrow({ where, orderBy: { startedAt: "desc" } });
+  const {
+    id: failureId,
+    reportId,
+    testNumber,
+    signature,
+  } = await db.failure.findFirstOrThrow({ where, orderBy: { startedAt: "desc" } });
   const { id: attemptId, sessionId } = await db.attempt.findFirstOrThrow({ where: { status: "fixed" } });
   const daysAgo = (days: number) => new Date(Date.now() - days * 86_400_000).toISOString().slice(0, 10);
   const { dashboard, remediation } = api;
-  const attempts = (filter: Parameters<typeof remediation.list.query>[0]) => () => remediation.list.query({ project, brief: true, ...filter });
+  const attempts = (filter: Parameters<typeof remediation.list.query>[0]) => () =>
+    remediation.list.query({ project, brief: true, ...filter });
   return {
     "frame: projects": () => api.projects.list.query(),
     "frame: alerts": () => api.projects.openAlerts.query(),

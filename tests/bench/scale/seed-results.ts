@@ -11,7 +11,9 @@ const ERRORS = 12;
 const DAY_MS = 86_400_000;
 
 const insert = (pool: pg.Pool, table: string, rows: object[]) =>
-  pool.query(`INSERT INTO "${table}" SELECT * FROM json_populate_recordset(NULL::"${table}", $1)`, [JSON.stringify(rows)]);
+  pool.query(`INSERT INTO "${table}" SELECT * FROM json_populate_recordset(NULL::"${table}", $1)`, [
+    JSON.stringify(rows),
+  ]);
 
 /**
  * Writes made-up runs of the ingest benchmark's suite straight into the tables, as copies of what real uploads of it
@@ -32,20 +34,28 @@ export async function seedResults({ db, pool }: Database) {
     for (const outcome of outcomes) counts[outcome]++;
     const branch = run % 2 ? "main" : `feature/${Math.floor(run / 10)}`;
     const commit = createHash("sha1").update(String(run)).digest("hex");
-    await insert(pool, "Report", [{ ...model, ...counts, id, branch, commit, runId: `${run}`, startedAt, createdAt: startedAt }]);
+    await insert(pool, "Report", [
+      { ...model, ...counts, id, branch, commit, runId: `${run}`, startedAt, createdAt: startedAt },
+    ]);
 
     const failures = outcomes.flatMap((outcome, position) => {
       if (outcome !== "failed") return [];
       const failure = failureModels.get(position % ERRORS);
       const isRare = chance(1, position) >= 0.025;
-      const own = isRare ? { signature: position.toString(16).padStart(16, "0") } : { classification: position % 2 ? "FLAKY" : "PERSISTENT" };
+      const own = isRare
+        ? { signature: position.toString(16).padStart(16, "0") }
+        : { classification: position % 2 ? "FLAKY" : "PERSISTENT" };
       const times = { startedAt, firstSeen: startedAt, lastSeen: startedAt };
       return { ...failure, ...own, ...times, id: randomUUID(), reportId: id, position, testNumber: position + 1 };
     });
     const packed = await packResults({ tests, outcomes, durationsMs });
-    await Promise.all([insert(pool, "Failure", failures), db.reportResults.createMany({ data: { reportId: id, ...packed } })]);
+    await Promise.all([
+      insert(pool, "Failure", failures),
+      db.reportResults.createMany({ data: { reportId: id, ...packed } }),
+    ]);
   }
-  for (let day = 0; day <= DAYS; day++) await transact({ db }, (tx) => recountDay(tx, PROJECT, new Date(first + day * DAY_MS)));
+  for (let day = 0; day <= DAYS; day++)
+    await transact({ db }, (tx) => recountDay(tx, PROJECT, new Date(first + day * DAY_MS)));
   await pool.query(`
     INSERT INTO "Cause" (project, signature, summary, "firstSeen", "lastSeen")
     SELECT project, signature, min(split_part(message, chr(10), 1)), min("startedAt"), max("startedAt")

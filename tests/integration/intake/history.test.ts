@@ -127,17 +127,29 @@ test("repeats of a name keep their order, errors and durations", async ({ server
     { outcome: "passed", failureId: null, durationMs: 32_767 },
     { outcome: "failed", failureId: failures[0].id, durationMs: 7 },
   ]);
-  expect([...(await outcomesInReport(server.db, id, [1, 2, 3]))]).toEqual([[1, "failed"], [2, "passed"]]);
+  expect([...(await outcomesInReport(server.db, id, [1, 2, 3]))]).toEqual([
+    [1, "failed"],
+    [2, "passed"],
+  ]);
 });
 
 test("counts are exact for any period, also after a shard moves its run to the day before", async ({ server }) => {
   const at = (hour) => new Date(Date.UTC(2026, 0, 1, hour));
-  const send = (hour, title, params = {}) => server.upload(playwrightReport([{ title }], { startedAt: at(hour) }), params);
+  const send = (hour, title, params = {}) =>
+    server.upload(playwrightReport([{ title }], { startedAt: at(hour) }), params);
   for (const hour of [0, 10, 24, 30, 71, 72]) await send(hour, "a");
   await send(49, "a", { runId: 1, shard: "1/2" });
   await send(47, "b", { runId: 1, shard: "2/2" });
 
-  for (const [from, to] of [[0, 73], [1, 72], [10, 30], [24, 48], [25, 26], [48, 72], [11, 80]]) {
+  for (const [from, to] of [
+    [0, 73],
+    [1, 72],
+    [10, 30],
+    [24, 48],
+    [25, 26],
+    [48, 72],
+    [11, 80],
+  ]) {
     const counts = await countResults(server.db, { project: "default", from: at(from), to: at(to), tests: [1] });
     const expected = [0, 10, 24, 30, 47, 71, 72].filter((hour) => hour >= from && hour < to).length;
     expect([from, to, counts.get(1).passed]).toEqual([from, to, expected]);
@@ -145,7 +157,12 @@ test("counts are exact for any period, also after a shard moves its run to the d
 });
 
 test("a test has passed since a report only while its latest run on that branch is a pass", async ({ server }) => {
-  const send = (outcomes, params) => run(server, outcomes.map((outcome, index) => ({ title: `t${index}`, outcome })), params);
+  const send = (outcomes, params) =>
+    run(
+      server,
+      outcomes.map((outcome, index) => ({ title: `t${index}`, outcome })),
+      params,
+    );
   const { id: reportId } = await send(["failed", "failed", "failed", "failed"]);
   await send(["passed", "passed", "flaky", "skipped"]);
   await send(["skipped", "failed", "skipped", "skipped"]);

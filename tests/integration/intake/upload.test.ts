@@ -1,7 +1,8 @@
 import { readdirSync } from "node:fs";
 import { request } from "node:http";
+import { connect } from "node:net";
 import { join } from "node:path";
-import { json } from "node:stream/consumers";
+import { json, text } from "node:stream/consumers";
 import { gzipSync } from "node:zlib";
 import { describe, expect } from "vitest";
 import { test } from "../../support/fixtures";
@@ -108,6 +109,35 @@ test("a report that announces too many bytes is refused before they are sent", a
   expect([response.statusCode, (await json(response)).error.code]).toEqual([413, "report_too_large"]);
   sending.destroy();
   expect(readdirSync(join(server.deps.env.REGREEN_DATA_DIR, "uploads"))).toEqual([]);
+});
+
+test.for([
+  [401, "wrong", "text/xml"],
+  [400, ADMIN_TOKEN, "multipart/form-data; boundary=b"],
+])(
+  "a client that reads only once it has sent everything still gets its %i",
+  async ([status, token, type], { server }) => {
+    const body = Buffer.alloc(100 * 2 ** 20, " ");
+    body.write('--b\r\nContent-Disposition: form-data; name="branch"\r\n\r\nmain\r\n--b\r\n');
+    const head = [
+      "POST /api/v1/reports HTTP/1.1",
+      "Host: regreen",
+      `Authorization: Bearer ${token}`,
+      `Content-Type: ${type}`,
+    ];
+    const socket = connect(Number(new URL(server.url).port), "127.0.0.1").pause();
+    socket.write([...head, `Content-Length: ${body.length}`, "", ""].join("\r\n"));
+    await new Promise((resolve, reject) =>
+      socket.on("error", reject).write(body, (error) => (error ? reject(error) : resolve(0))),
+    );
+
+    expect(await text(socket.end())).toMatch(new RegExp(`^HTTP/1.1 ${status} .*"error"`, "s"));
+  },
+);
+
+test("attempts may count from 0", async ({ server }) => {
+  await server.upload(junitReport(MIXED), { runId: 7, runAttempt: 0 });
+  expect(await server.db.report.findMany()).toMatchObject([{ runAttempt: 0 }]);
 });
 
 test("a misspelt parameter is a warning", async ({ server }) => {
