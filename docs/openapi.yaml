@@ -214,6 +214,18 @@ paths:
         "204": { description: Taken. }
         4XX: { $ref: "#/components/responses/Refusal" }
 
+  /api/v1/sessions/{id}/hook:
+    post:
+      summary: What Claude Code's hooks report from a terminal session
+      description: The bearer token is that session's own, which its runner is given. No other token is taken.
+      x-access: public
+      parameters:
+        - $ref: "#/components/parameters/id"
+      requestBody: { required: true, content: { application/json: {} } }
+      responses:
+        "204": { description: Taken. }
+        4XX: { $ref: "#/components/responses/Refusal" }
+
 components:
   securitySchemes:
     token: { type: http, scheme: bearer }

@@ -41,10 +41,15 @@ test.skipIf(!which.sync("tmux", { nothrow: true }))(
     }
 
     const outside = join(scene.root, "report.json");
-    const first = await work([bash("env; echo '// looked at' >> src/till.mjs"), read(outside)]);
+    const first = await work([
+      bash("env; ls /tmp/tmux-$(id -u) | sed s/^/socket:/; echo '// looked at' >> src/till.mjs"),
+      read(outside),
+    ]);
     const [environment] = scene.model.resultsOf("Bash");
     expect(environment?.text).toContain("PATH=");
     expect(environment?.text).not.toMatch(/ANTHROPIC_API_KEY=|HOOK_TOKEN=|RUNNER_TOKEN|GITHUB_TOKEN|^TMUX=/m);
+    const { sandbox } = await api.sessions.get.query(first.session);
+    expect(environment?.text.includes(`socket:${first.tmux.name}`)).toBe(!sandbox?.sandboxed);
     expect(scene.model.resultsOf("Read")).toMatchObject([{ isError: true }]);
     expect(scene.model.requests.at(-1)?.system).toContain("The sum looks odd.");
     const settings = join(
