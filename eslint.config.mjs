@@ -35,5 +35,7 @@ export default defineConfig(
       "@typescript-eslint/switch-exhaustiveness-check": ["error", { considerDefaultExhaustiveForUnions: true }],
     },
   },
+  // Handlers take their types from `Route[]`, which this rule does not follow into an array.
+  { files: ["server/routers/http/*.ts"], rules: { "@typescript-eslint/explicit-module-boundary-types": "off" } },
   { files: ["{app,components}/**/*.{ts,tsx}"], extends: [reactHooks.configs.flat.recommended] },
 );

@@ -2,6 +2,7 @@
 
 import Link from "next/link";
 import type { ComponentProps, ReactNode } from "react";
+import { TestName } from "@/components/tests/test-name";
 import {
   type Column,
   DataTable,
@@ -20,7 +21,9 @@ import type { AttemptRow } from "./types";
 function TestCell({ attempt }: { attempt: AttemptRow }): ReactNode {
   return (
     <span className="flex items-center gap-1.5">
-      <span className="truncate">{attempt.tests[0]?.name}</span>
+      <span className="truncate">
+        <TestName name={attempt.tests[0]?.name ?? ""} brief />
+      </span>
       {attempt.testCount > 1 && <span className="shrink-0 text-muted">+{formatNumber(attempt.testCount - 1)}</span>}
       {attempt.scripted && <StatusBadge look={SCRIPTED} />}
     </span>

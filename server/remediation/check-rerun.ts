@@ -18,6 +18,18 @@ async function runFactsOf(db: Db, report: Report): Promise<RunFacts> {
   return { ...report, commitFirstRunAt: first?._min.startedAt ?? startedAt };
 }
 
+/** Running the same code until it passes does not undo a failure. */
+async function failedOnSameCode(
+  db: Db,
+  { rerunPassed, rerunReportId }: Attempt,
+  report: Report,
+  tests: number[],
+): Promise<boolean> {
+  if (rerunPassed !== false || !rerunReportId || !report.commit) return false;
+  const where = { reportId: rerunReportId, testNumber: { in: tests }, report: { commit: report.commit } };
+  return (await db.failure.count({ where })) > 0;
+}
+
 async function checkFix(
   deps: Deps,
   attempt: Attempt,
@@ -40,6 +52,7 @@ async function checkFix(
   }));
   const verdict = judgeRerun(attempt, run, results, regressionDays);
   if (verdict.kind === "unrelated") return;
+  const standing = await failedOnSameCode(deps.db, attempt, report, numbers);
 
   await transact(deps, async (tx) => {
     const now = deps.clock.now();
@@ -47,7 +60,7 @@ async function checkFix(
     const passed = verdict.kind === "passed";
     // The first pass stands; until there is one, each report replaces the last.
     const rerun = await tx.attempt.updateMany({
-      where: { ...sameFix, OR: [{ rerunPassed: null }, { rerunPassed: false }] },
+      where: { ...sameFix, OR: [{ rerunPassed: null }, ...(standing ? [] : [{ rerunPassed: false }])] },
       data: { rerunReportId: report.id, rerunPassed: passed },
     });
     if (passed) {

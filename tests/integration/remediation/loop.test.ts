@@ -42,6 +42,16 @@ test.for([
   expect(await fix.read()).toMatchObject({ rerunReportId: report.id, rerunPassed: false, regressedAt: null });
 });
 
+test("a failed rerun stands until another commit passes", async ({ server }) => {
+  const fix = await provenFix(server);
+  await run(server, [BROKEN], { branch: fix.branch, commit: "c0ffee1" });
+
+  await run(server, [MENDED], { branch: fix.branch, commit: "c0ffee1" });
+  expect(await fix.read()).toMatchObject({ rerunPassed: false });
+  await run(server, [MENDED], { branch: fix.branch, commit: "c0ffee2" });
+  expect(await fix.read()).toMatchObject({ rerunPassed: true });
+});
+
 test("another workflow that does not run the test says nothing", async ({ server }) => {
   const fix = await provenFix(server);
 
