@@ -8,7 +8,9 @@ type Variables = Record<string, string | undefined>;
 
 /** The built command line, or an installed `regreen` at `program`. It never rejects: read `exitCode`. */
 export function regreen(args: string[], env: Variables, program = packageFile("dist", "cli.mjs")) {
-  return execa(process.execPath, [program, ...args], { env: childEnv(env), extendEnv: false, reject: false });
+  // execa would follow a SIGTERM with SIGKILL after 5 s, which is less than a shutdown may take.
+  const options = { env: childEnv(env), extendEnv: false, reject: false, forceKillAfterDelay: false } as const;
+  return execa(process.execPath, [program, ...args], options);
 }
 
 /** `regreen start` as a process of its own, once it is ready. Without pages and runners unless told. */
