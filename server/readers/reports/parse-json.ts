@@ -16,7 +16,7 @@ function endOfString(text: string, start: number): number {
 }
 
 /** Checks the limits before any memory is spent, and returns where the first value ends (-1 if it never does). */
-function measure(text: string): number {
+export function measure(text: string): number {
   const open: { isList: boolean; depth: number }[] = [];
   let values = 0;
   for (let at = 0; at < text.length; at++) {

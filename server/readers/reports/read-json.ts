@@ -1,10 +1,13 @@
 import { readCtrf } from "./ctrf";
 import { readJest } from "./jest";
-import { parseJson } from "./parse-json";
+import { measure, parseJson } from "./parse-json";
 import { readPlaywrightJson } from "./playwright/json";
 import { malformed, quote, unknownFormat } from "./refusals";
 import type { Draft } from "./types";
 import { fieldsOf, isFields } from "./values";
+
+/** The limits are checked on this much first, so that a bomb is refused before all of it is in memory. */
+const EARLY_CHECK_LENGTH = 64 * 2 ** 20;
 
 function readValue(value: unknown): Draft {
   if (!isFields(value)) throw unknownFormat("a JSON list");
@@ -19,8 +22,17 @@ function readValue(value: unknown): Draft {
 
 export async function readJson(chunks: AsyncIterable<string>): Promise<Draft> {
   const parts: string[] = [];
-  // Indentation is over half of a Playwright report. No JSON string holds a raw line break, so none is touched.
-  for await (const chunk of chunks) parts.push(chunk.replace(/\n[ \t]+/g, "\n"));
+  let length = 0;
+  for await (const chunk of chunks) {
+    // Indentation is over half of a Playwright report. No JSON string holds a raw line break, so none is touched.
+    const part = chunk.replace(/\n[ \t]+/g, "\n");
+    parts.push(part);
+    if (length < EARLY_CHECK_LENGTH && (length += part.length) >= EARLY_CHECK_LENGTH) {
+      const head = parts.splice(0).join("");
+      measure(head);
+      parts.push(head);
+    }
+  }
   const { value, rest } = parseJson(parts.splice(0).join(""));
   const draft = readValue(value);
   if (/^[{[,\]}"]|\n\{/.test(rest)) throw malformed("more JSON follows its end. Upload each report as its own file.");
