@@ -1,8 +1,9 @@
 import { defineConfig } from "vitest/config";
 
+// Files share their worker, so the modules load and the embedded database warms up once in each.
 const suite = (name: string, testTimeout: number) => ({
   extends: true as const,
-  test: { name, include: [`tests/${name}/**/*.test.ts`], testTimeout, hookTimeout: testTimeout },
+  test: { name, include: [`tests/${name}/**/*.test.ts`], testTimeout, hookTimeout: testTimeout, isolate: false },
 });
 
 export default defineConfig({

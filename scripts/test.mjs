@@ -46,7 +46,7 @@ const SUITES = {
   },
 };
 
-const names = process.argv.length > 2 ? process.argv.slice(2) : ["unit", "integration", "system", "e2e"];
+const names = process.argv.length > 2 ? process.argv.slice(2) : ["unit", "e2e", "integration", "system"];
 const unknown = names.find((name) => !Object.hasOwn(SUITES, name));
 if (unknown) throw new Error(`There is no suite ${unknown}. Choose from ${Object.keys(SUITES).join(", ")}.`);
 

@@ -78,7 +78,7 @@ test("an engineer requests a fix with a note and watches it being proven", async
   await page.getByRole("button", { name: "Sign in" }).click();
   await expect(page.getByText(SPINNER_TEST.title).first()).toBeVisible();
   await expect(page.getByRole("region", { name: "Decision" })).toContainText("below the threshold of 5");
-  expect(await product.api.notifier.list.query({ reportId: report.id })).toEqual([]);
+  expect((await product.api.notifier.list.query({ reportId: report.id })).items).toEqual([]);
 
   const note = "The spinner was made shorter last week.";
   await page.getByRole("button", { name: "Request Claude Fix" }).click();

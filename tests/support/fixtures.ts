@@ -16,7 +16,7 @@ export const test = base.extend<Fixtures>({
       await use(database);
       await database.close();
     },
-    { scope: "file" },
+    { scope: "worker" },
   ],
   async start({ database }, use) {
     const servers: TestServer[] = [];
