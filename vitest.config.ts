@@ -17,7 +17,7 @@ export default defineConfig({
       suite("integration", 90_000),
       // Real child processes: git, test frameworks, a browser, Claude Code.
       suite("system", 300_000),
-      // Installed packages, several servers, PostgreSQL and S3. Too slow for a plain `npm test`.
+      // Installed packages, several servers, PostgreSQL and S3, and the shop's proof alone. Too slow for a plain `npm test`.
       suite("ops", 1_200_000),
     ],
   },

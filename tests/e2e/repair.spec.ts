@@ -16,7 +16,7 @@ import {
 } from "../support/scripted-model";
 import { createShop, runIn, runShopTests, type Shop, SPINNER_FIX, SPINNER_TEST } from "../support/shop";
 import { uploadForm } from "../support/upload-form";
-import { BUGS, createTill, SOURCE } from "../system/runner/till";
+import { BUGS, createTill, fixes, SOURCE } from "../system/runner/till";
 import { test as base, createAccount, expect, expectSoundPage, PASSWORD, signIn, startProduct } from "./support";
 
 const REPAIR = { timeout: 240_000 };
@@ -101,22 +101,19 @@ test("a report that meets the thresholds is repaired with no click", async ({
   viewer,
   product,
   project,
-  shop,
+  till,
   model,
 }) => {
-  model.use(fixesShopCheckout);
-  await product.api.config.update.mutate({
-    project,
-    settings: { repository: shop.remote, setupCommand: shop.setupCommand },
-  });
-  await product.upload(readFileSync(shop.reportPath), { project });
+  model.use(fixes(BUGS.total));
+  await product.api.config.update.mutate({ project, settings: till.settings });
+  await product.upload(readFileSync(till.reportPath), { project });
 
   await openAttempt(viewer, product.url, project);
 
   await expect(statusOf(viewer)).toHaveAttribute("data-status", "fixed", REPAIR);
   await expect(viewer.getByText("10 of 10 reruns passed")).toBeVisible();
   const [{ fixBranch }] = (await product.api.remediation.list.query({ project })).items;
-  expect(await fixBranches(shop.remote)).toContain(fixBranch);
+  expect(await fixBranches(till.remote)).toEqual([fixBranch]);
 });
 
 const EMPTY_CLAIM = [
