@@ -38,7 +38,7 @@ function ErrorCard({ failure }: { failure: Failure }): ReactNode {
   return (
     <Card title="Error" actions={actions}>
       <CodeBlock label="Error message" code={message || "The report gives no error message."} />
-      {snippet && <CodeBlock label="Code" code={snippet} wrap={false} />}
+      {snippet && !stack?.includes(snippet) && <CodeBlock label="Code" code={snippet} wrap={false} />}
       {stack?.trim() && <CodeBlock label="Stack" code={stack} wrap={false} className="max-h-40 text-muted" />}
     </Card>
   );

@@ -1,3 +1,4 @@
+import { setTimeout } from "node:timers/promises";
 import { uploadParameters } from "@/lib/contracts/upload";
 import { acceptUpload } from "@/server/intake";
 import type { Route } from "./route";
@@ -19,6 +20,8 @@ export const reportRoutes: Route[] = [
       // A misspelt `branch` would otherwise file the run under the default branch without a word.
       const unknown = given.filter(([name = ""]) => !Object.hasOwn(uploadParameters.shape, name));
       const ignored = unknown.map(([name]) => `The parameter "${name}" is unknown, and was ignored.`);
+      // Building and writing the answer each take a while with 100,000 failures; other requests get a turn between.
+      await setTimeout();
       return Response.json({ ...answer, warnings: [...answer.warnings, ...ignored] }, { status: repeated ? 200 : 201 });
     },
   },

@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { createInterface } from "node:readline";
-import { setTimeout as pause } from "node:timers/promises";
+import { Worker } from "node:worker_threads";
 import { packageFile } from "@/server/system";
 import { ADMIN_TOKEN, apiClient } from "../../support/api-client";
 import { startPostgres } from "../../support/postgres.mjs";
@@ -21,6 +21,13 @@ export async function startServer(storage: Record<string, string>) {
   if (!url) throw new Error("The server did not start.");
   child.stdout.resume();
   const client = apiClient(url);
+  const asker = new Worker(new URL("./ask-health.mjs", import.meta.url), { workerData: url, execArgv: [] });
+  await once(asker, "message");
+  /** Since the last call. */
+  async function slowestHealth(): Promise<number> {
+    asker.postMessage(null);
+    return (await once(asker, "message"))[0];
+  }
 
   return {
     ...client,
@@ -31,23 +38,14 @@ export async function startServer(storage: Record<string, string>) {
     },
     /** Times `work`, and the slowest answer that /api/health gives meanwhile. */
     async watch<Result>(work: () => Promise<Result>) {
-      let [done, healthMs] = [false, 0];
-      const asking = (async () => {
-        while (!done) {
-          const start = performance.now();
-          const response = await client.request("/api/health");
-          await response.text();
-          healthMs = Math.max(healthMs, response.ok ? performance.now() - start : Infinity);
-          await pause(50);
-        }
-      })();
+      await slowestHealth();
       const start = performance.now();
-      const result = await work().finally(() => (done = true));
+      const result = await work();
       const ms = performance.now() - start;
-      await asking;
-      return { result, ms, healthMs };
+      return { result, ms, healthMs: await slowestHealth() };
     },
     async stop() {
+      await asker.terminate();
       child.kill();
       await exited;
     },
