@@ -9,7 +9,16 @@ import type { Failure } from "@/components/reports/types";
 import { useProject } from "@/components/shell/hooks";
 import { QuarantineButton, QuarantineNotice } from "@/components/tests/quarantine";
 import { placeOf, titleOf } from "@/components/tests/titles";
-import { Card, ClassificationBadge, CodeBlock, CopyButton, Page, PageHeader, QueryState } from "@/components/ui";
+import {
+  Card,
+  ClassificationBadge,
+  CodeBlock,
+  CopyButton,
+  Page,
+  PageHeader,
+  QueryState,
+  stripAnsi,
+} from "@/components/ui";
 import { routes } from "@/lib/routes";
 import { useTRPC } from "@/lib/trpc/client";
 import { contextPrompt } from "./context-prompt";
@@ -23,6 +32,7 @@ function ErrorCard({ failure }: { failure: Failure }): ReactNode {
   const command = framework ? rerunCommand({ framework, format: report.format, test }) : null;
   // Most frameworks begin the stack with the message.
   const stack = failure.stack?.replace(message, "").replace(/^\n+/, "");
+  const stackHasCode = stripAnsi(stack ?? "").includes(stripAnsi(snippet ?? "").trim());
   const actions = (
     <>
       {command && (
@@ -38,7 +48,7 @@ function ErrorCard({ failure }: { failure: Failure }): ReactNode {
   return (
     <Card title="Error" actions={actions}>
       <CodeBlock label="Error message" code={message || "The report gives no error message."} />
-      {snippet && !stack?.includes(snippet) && <CodeBlock label="Code" code={snippet} wrap={false} />}
+      {snippet && !stackHasCode && <CodeBlock label="Code" code={snippet} wrap={false} />}
       {stack?.trim() && <CodeBlock label="Stack" code={stack} wrap={false} className="max-h-40 text-muted" />}
     </Card>
   );

@@ -13,10 +13,11 @@ export function answerOf({ publicUrl }: Deps, { report, failures }: DecidedRepor
     warnings,
     runErrors: report.runErrors.map((text) => stripColours(text)),
     summary: { total, passed, failed, flaky, skipped },
-    failures: failures.map(({ reportId, testNumber, known, passedOnRetry, ...failure }) => ({
-      ...failure,
-      outcome: passedOnRetry ? "flaky" : "failed",
-    })),
+    failures: failures.map((failure) => {
+      const { id, name, title, variant, classification, previousFailures, signature, quarantined } = failure;
+      const outcome = failure.passedOnRetry ? "flaky" : "failed";
+      return { id, name, title, variant, outcome, classification, previousFailures, signature, quarantined };
+    }),
     decision: { action: report.decisionAction ?? "wait", reason: report.decisionReason ?? "" },
   };
 }
