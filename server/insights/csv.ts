@@ -1,9 +1,8 @@
 import { stringify } from "csv-stringify/sync";
 import type { AttemptFilter, AttemptScope } from "@/lib/contracts/insights";
 import type { Deps } from "@/server/platform";
-import { matching } from "./conditions";
 import { listAttempts } from "./list-attempts";
-import { countByDay } from "./stats/over-time";
+import { getStats } from "./stats/get-stats";
 
 const ATTEMPT_COLUMNS = [
   ...["id", "project", "status", "triggeredAt", "completedAt", "tests", "workflow", "branch", "commit", "requestedBy"],
@@ -30,9 +29,6 @@ export async function* attemptsCsv(deps: Deps, filter: AttemptFilter): AsyncGene
 
 /** One row for each day. */
 export async function metricsCsv(deps: Deps, scope: AttemptScope): Promise<Uint8Array> {
-  return toCsv(
-    await countByDay(deps, scope, matching(scope)),
-    ["day", "total", "decided", "succeeded", "successRate"],
-    true,
-  );
+  const { byDay } = await getStats(deps, scope);
+  return toCsv(byDay, ["day", "total", "decided", "succeeded", "successRate"], true);
 }

@@ -1,8 +1,10 @@
 import type { AttemptScope } from "@/lib/contracts/insights";
 import type { Deps } from "@/server/platform";
 import { matching } from "../conditions";
-import { type ClassSuccess, countByClass } from "./by-class";
-import { countByDay, type DaySuccess, foldIntoWeeks, type WeekSuccess } from "./over-time";
+import { startOfDay } from "../period";
+import { type ClassSuccess, successByClass } from "./by-class";
+import { countAttempts } from "./count-attempts";
+import { daysOf, type DaySuccess, foldIntoWeeks, successByDay, type WeekSuccess } from "./over-time";
 import {
   type CommonError,
   commonErrors,
@@ -11,9 +13,9 @@ import {
   mostRemediated,
   type RemediatedTest,
 } from "./rankings";
-import { countTotals, type FixStages, type Totals } from "./totals";
+import { type FixStages, timeToFix, type TimeToFix, type Totals, totalsOf } from "./totals";
 
-export interface Stats extends Totals {
+export interface Stats extends Totals, TimeToFix {
   byClass: ClassSuccess[];
   byDay: DaySuccess[];
   byWeek: WeekSuccess[];
@@ -28,17 +30,20 @@ export interface Stats extends Totals {
 export async function getStats(deps: Deps, input: AttemptScope): Promise<Stats> {
   const { db } = deps;
   const scope = matching(input);
-  const [{ proven, merged, holding, ...totals }, byClass, byDay, failures, errors, mostRemediatedTests] =
-    await Promise.all([
-      countTotals(db, scope),
-      countByClass(db, scope),
-      countByDay(deps, input, scope),
-      countFailures(db, input),
-      commonErrors(db, scope),
-      mostRemediated(db, scope),
-    ]);
+  const days = await daysOf(deps, input, scope);
+  // Midnights are worked out here, so no database needs the time zone.
+  const midnights = days.map((day) => startOfDay(day, input.timeZone ?? "UTC"));
+  const [counts, time, failures, errors, mostRemediatedTests] = await Promise.all([
+    countAttempts(db, scope, midnights),
+    timeToFix(db, scope),
+    countFailures(db, input),
+    commonErrors(db, scope),
+    mostRemediated(db, scope),
+  ]);
+  const { proven, merged, holding, ...totals } = totalsOf(counts);
+  const byDay = successByDay(days, counts);
   return {
-    ...{ ...totals, byClass, byDay, byWeek: foldIntoWeeks(byDay) },
+    ...{ ...totals, ...time, byClass: successByClass(counts), byDay, byWeek: foldIntoWeeks(byDay) },
     funnel: { failures: failures.total, sessions: totals.total, proven, merged, holding },
     ...{ commonErrors: errors, mostFailingTests: failures.top, mostRemediatedTests },
   };

@@ -2,8 +2,9 @@ import { TZDate } from "@date-fns/tz";
 import type { AttemptScope } from "@/lib/contracts/insights";
 import { addDays } from "@/server/history";
 import type { Deps, Prisma } from "@/server/platform";
-import { periodOf, startOfDay } from "../period";
-import { NONE, type Success, SUCCESS_COUNTS, type SuccessCounts, successOf, totalSuccess } from "./success";
+import { periodOf } from "../period";
+import type { CountRow } from "./count-attempts";
+import { NONE, type Success, successOf, totalSuccess } from "./success";
 
 const DAY_MS = 86_400_000;
 /** Further than this from the attempts and from today, a period's days are left out: they are all empty. */
@@ -23,7 +24,8 @@ function daysBetween(first: number, last: number, timeZone: string): string[] {
   return days;
 }
 
-async function daysOf({ db, clock }: Deps, input: AttemptScope, scope: Prisma.Sql): Promise<string[]> {
+/** Every day of the period, the empty ones too. */
+export async function daysOf({ db, clock }: Deps, input: AttemptScope, scope: Prisma.Sql): Promise<string[]> {
   const { from, before } = periodOf(input);
   const [found] = await db.$queryRaw<{ first: Date | null; last: Date | null }[]>`
     SELECT min(a."triggeredAt") AS first, max(a."triggeredAt") AS last FROM "Attempt" a WHERE ${scope}`;
@@ -35,14 +37,8 @@ async function daysOf({ db, clock }: Deps, input: AttemptScope, scope: Prisma.Sq
   return daysBetween(from ? Math.max(from.getTime(), oldest - MARGIN_MS) : oldest, last, input.timeZone ?? "UTC");
 }
 
-/** Every day of the period, the empty ones too. Midnights are worked out here, so no database needs the time zone. */
-export async function countByDay(deps: Deps, input: AttemptScope, scope: Prisma.Sql): Promise<DaySuccess[]> {
-  const days = await daysOf(deps, input, scope);
-  const midnights = days.map((day) => startOfDay(day, input.timeZone ?? "UTC").toISOString());
-  const rows = await deps.db.$queryRaw<(SuccessCounts & { place: number })[]>`
-    SELECT width_bucket(a."triggeredAt", ${midnights}::timestamp[]) AS place, ${SUCCESS_COUNTS}
-    FROM "Attempt" a WHERE ${scope} GROUP BY 1`;
-  const counts = new Map(rows.map((row) => [row.place, row]));
+export function successByDay(days: string[], rows: CountRow[]): DaySuccess[] {
+  const counts = new Map(rows.map((row) => [row.day, row]));
   return days.map((day, index) => ({ day, ...successOf(counts.get(index + 1) ?? NONE) }));
 }
 

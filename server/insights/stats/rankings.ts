@@ -1,7 +1,8 @@
 import type { AttemptScope } from "@/lib/contracts/insights";
 import { countResults } from "@/server/history";
 import type { Db, Prisma } from "@/server/platform";
-import { ERROR_LINE, WORKED_ON } from "../conditions";
+import { WORKED_ON } from "@/server/remediation";
+import { ERROR_LINE } from "../conditions";
 import { periodOf } from "../period";
 import { sumOf } from "./success";
 
@@ -35,14 +36,19 @@ export interface CommonError {
 }
 
 export function mostRemediated(db: Db, scope: Prisma.Sql): Promise<RemediatedTest[]> {
-  // A test that a report repeats is in an attempt more than once.
   return db.$queryRaw<RemediatedTest[]>`
-    SELECT t.project, t."testNumber", min(t.name) AS name, count(DISTINCT a.id COLLATE "C")::int AS count,
-      (count(DISTINCT a.id COLLATE "C") FILTER (WHERE t.outcome = 'fixed'))::int AS fixed
-    FROM "Attempt" a JOIN "AttemptTest" t ON t."attemptId" = a.id
-    WHERE ${scope} AND ${WORKED_ON}
-    GROUP BY t."testNumber", t.project, CASE WHEN t."testNumber" IS NULL THEN t.name END
-    ORDER BY count DESC, t.project, t."testNumber", name LIMIT ${TOP}`;
+    WITH stored AS (
+      SELECT project, number, count(*)::int AS count, (count(*) FILTER (WHERE number = ANY("fixedTests")))::int AS fixed
+      FROM (SELECT a.project, a."fixedTests", unnest(a."workedTests") AS number FROM "Attempt" a WHERE ${scope}) worked
+      GROUP BY number, project ORDER BY count DESC, project, number LIMIT ${TOP}
+    )
+    SELECT s.project, s.number AS "testNumber", named.name, s.count, s.fixed FROM stored s,
+      LATERAL (SELECT name FROM "AttemptTest" WHERE project = s.project AND "testNumber" = s.number LIMIT 1) named
+    UNION ALL
+    SELECT t.project, NULL, t.name, count(DISTINCT a.id)::int, (count(DISTINCT a.id) FILTER (WHERE t.outcome = 'fixed'))::int
+    FROM "Attempt" a JOIN "AttemptTest" t ON t."attemptId" = a.id AND t.project = a.project
+    WHERE ${scope} AND t."testNumber" IS NULL AND ${WORKED_ON} GROUP BY t.project, t.name
+    ORDER BY count DESC, project, "testNumber", name LIMIT ${TOP}`;
 }
 
 export function commonErrors(db: Db, scope: Prisma.Sql): Promise<CommonError[]> {

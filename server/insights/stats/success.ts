@@ -1,6 +1,3 @@
-import { Prisma } from "@/server/platform";
-import { GROUPS } from "../conditions";
-
 export interface SuccessCounts {
   total: number;
   /** Those that ended `fixed`, `partial`, `failed` or `escalated`. */
@@ -15,13 +12,6 @@ export interface Success extends SuccessCounts {
 }
 
 export const NONE: SuccessCounts = { total: 0, decided: 0, succeeded: 0 };
-
-export function countOf(condition: Prisma.Sql): Prisma.Sql {
-  return Prisma.sql`(count(*) FILTER (WHERE ${condition}))::int`;
-}
-
-export const SUCCESS_COUNTS = Prisma.sql`
-  count(*)::int AS total, ${countOf(GROUPS.decided)} AS decided, ${countOf(GROUPS.succeeded)} AS succeeded`;
 
 export function percentOf(part: number, whole: number): number | null {
   return whole === 0 ? null : (100 * part) / whole;

@@ -1,5 +1,6 @@
 import type { Classification } from "@/lib/contracts/results";
 import type { Prisma } from "@/server/platform";
+import { rollUpTests } from "@/server/remediation";
 import type { TestServer } from "../../support/server";
 
 type GivenTest = [
@@ -33,6 +34,7 @@ export async function givenAttempts({ db }: TestServer, attempts: Given[]) {
         ...attempt,
       },
     });
+    await rollUpTests(db, [id]);
   }
 }
 

@@ -230,6 +230,7 @@ CREATE TABLE "Report" (
     "failed" INTEGER NOT NULL,
     "flaky" INTEGER NOT NULL,
     "skipped" INTEGER NOT NULL,
+    "notRun" INTEGER NOT NULL DEFAULT 0,
     "runErrors" TEXT[],
     "warnings" TEXT[],
     "decisionAction" "DecisionAction",
@@ -347,6 +348,18 @@ CREATE TABLE "Alert" (
 CREATE TABLE "Attempt" (
     "id" TEXT NOT NULL,
     "project" TEXT NOT NULL,
+    "status" "AttemptStatus" NOT NULL,
+    "triggeredAt" TIMESTAMP(3) NOT NULL,
+    "completedAt" TIMESTAMP(3),
+    "costUsd" DOUBLE PRECISION NOT NULL DEFAULT 0,
+    "scripted" BOOLEAN NOT NULL DEFAULT false,
+    "external" BOOLEAN NOT NULL,
+    "review" "ReviewState",
+    "rerunPassed" BOOLEAN,
+    "regressedAt" TIMESTAMP(3),
+    "workedClasses" "Classification"[],
+    "workedTests" INTEGER[],
+    "fixedTests" INTEGER[],
     "notificationId" TEXT NOT NULL,
     "reportId" TEXT,
     "workflow" TEXT NOT NULL,
@@ -354,23 +367,16 @@ CREATE TABLE "Attempt" (
     "commit" TEXT,
     "pr" INTEGER,
     "sessionId" TEXT NOT NULL,
-    "external" BOOLEAN NOT NULL,
     "externalUrl" TEXT,
-    "status" "AttemptStatus" NOT NULL,
     "requestedBy" TEXT,
     "notes" TEXT,
-    "triggeredAt" TIMESTAMP(3) NOT NULL,
-    "completedAt" TIMESTAMP(3),
     "error" TEXT,
     "fixDescription" TEXT,
-    "costUsd" DOUBLE PRECISION NOT NULL DEFAULT 0,
     "model" TEXT,
-    "scripted" BOOLEAN NOT NULL DEFAULT false,
     "fixBranch" TEXT,
     "baseCommit" TEXT,
     "fixCommit" TEXT,
     "patch" TEXT,
-    "review" "ReviewState",
     "prUrl" TEXT,
     "prNumber" INTEGER,
     "publishDueAt" TIMESTAMP(3),
@@ -378,8 +384,6 @@ CREATE TABLE "Attempt" (
     "publishError" TEXT,
     "mergedAt" TIMESTAMP(3),
     "rerunReportId" TEXT,
-    "rerunPassed" BOOLEAN,
-    "regressedAt" TIMESTAMP(3),
 
     CONSTRAINT "Attempt_pkey" PRIMARY KEY ("id")
 );
@@ -651,6 +655,9 @@ CREATE INDEX "Attempt_project_review_idx" ON "Attempt"("project", "review");
 
 -- CreateIndex
 CREATE INDEX "Attempt_reportId_idx" ON "Attempt"("reportId");
+
+-- CreateIndex
+CREATE INDEX "Attempt_rerunReportId_idx" ON "Attempt"("rerunReportId");
 
 -- CreateIndex
 CREATE INDEX "Attempt_review_publishDueAt_idx" ON "Attempt"("review", "publishDueAt");
