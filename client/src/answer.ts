@@ -4,6 +4,7 @@ export type Answer = {
   warnings: string[];
   runErrors: string[];
   summary: { total: number; passed: number; failed: number; flaky: number; skipped: number };
+  notRun?: number;
   failures: { name: string; classification: string; variant?: string; outcome?: string; quarantined?: boolean }[];
   decision: { action: string; reason: string };
 };

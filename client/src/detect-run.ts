@@ -6,7 +6,7 @@ import type { Env, Run } from "./options";
 type Side = { ref?: string; sha?: string; label?: string; repo?: { full_name?: string } | null };
 type GithubEvent = {
   pull_request?: { number?: number; head?: Side; base?: Side };
-  workflow_run?: { head_branch?: string; head_sha?: string };
+  workflow_run?: { head_branch?: string; head_sha?: string; head_repository?: Side["repo"] };
 };
 
 function githubEvent(path = ""): GithubEvent {
@@ -32,15 +32,19 @@ function fromGithub(env: Env, cwd: string): Run {
   // A fork's `main` must not join the history of this repository's.
   const isFork = pull?.head?.repo?.full_name !== pull?.base?.repo?.full_name;
   const { GITHUB_SERVER_URL: server, GITHUB_REPOSITORY: repository, GITHUB_RUN_ID: runId } = env;
+  const origin = trigger?.head_repository?.full_name;
+  const fork = origin && origin !== repository ? `${origin.split("/")[0]}:` : "";
+  // A test that passes on Linux and fails on Windows, on one commit, is not flaky.
+  const system = env.RUNNER_OS === "Linux" ? undefined : env.RUNNER_OS;
   return {
-    workflow: [env.GITHUB_WORKFLOW, env.GITHUB_JOB].filter(Boolean).join(" / "),
+    workflow: [env.GITHUB_WORKFLOW, env.GITHUB_JOB, system].filter(Boolean).join(" / "),
     runId,
     runAttempt: env.GITHUB_RUN_ATTEMPT,
     branch:
       (isFork && pull?.head?.label) ||
       pull?.head?.ref ||
       env.GITHUB_HEAD_REF ||
-      trigger?.head_branch ||
+      (trigger?.head_branch && fork + trigger.head_branch) ||
       env.GITHUB_REF_NAME ||
       env.GITHUB_REF?.replace(/^refs\/(heads|tags)\//, ""),
     commit: pull?.head?.sha ?? trigger?.head_sha ?? (numberInRef ? mergedHead() : env.GITHUB_SHA),

@@ -23,8 +23,7 @@ export function isWorthSending(contentType: string): boolean {
 }
 
 export function reportPart(name: string, bytes: Buffer): Part {
-  const isCompressed = /^(?:PK|.\x8b)/s.test(bytes.toString("latin1", 0, 2));
-  return { name, content: new Blob([new Uint8Array(isCompressed ? bytes : gzipSync(bytes))]) };
+  return { name, content: new Blob([new Uint8Array(gzipSync(bytes))]) };
 }
 
 function withinLimits(attachments: Part[]): Part[] {
@@ -56,10 +55,14 @@ async function deliver(settings: Settings, { run, reports, attachments }: Upload
   const request = { url, token, retries, deadline: Date.now() + settings.timeout * 1000 };
 
   const files = withinLimits(attachments);
-  const delivery = await post({ ...request, body: formOf(reports, files) }, log);
-  if (delivery.kind === "stored" || delivery.status !== 413 || files.length === 0) return delivery;
-  log("The upload is too large for the server or a proxy before it. Sending the report without attachments.");
-  return post({ ...request, body: formOf(reports, []) }, log);
+  const alone = { ...request, body: formOf(reports, []) };
+  if (files.length === 0) return post(alone, log);
+  // The last quarter of the time is kept for the report alone, which matters more than its attachments.
+  const deadline = request.deadline - settings.timeout * 250;
+  const delivery = await post({ ...request, deadline, body: formOf(reports, files) }, log);
+  if (delivery.kind === "stored" || (delivery.status ?? 413) !== 413) return delivery;
+  log(`The upload failed (${delivery.reason}). Sending the report without attachments.`);
+  return post({ ...alone, retries: delivery.status ? retries : 0 }, log);
 }
 
 /** Sends reports, and prints what became of them. */

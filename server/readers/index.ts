@@ -1,7 +1,8 @@
 export { ByteBudget, MAX_REPORT_BYTES, MAX_UPLOAD_BYTES, openZip, type ByteSource, type Zip } from "./archive";
 export { summarize, testKey, testName, testOfKey } from "./reports/identity";
-export { MAX_DEPTH, MAX_MESSAGE_BYTES, MAX_TESTS } from "./reports/limits";
+export { checkTestCount, MAX_DEPTH, MAX_MESSAGE_BYTES, MAX_TESTS } from "./reports/limits";
 export { readReport, type ReadOptions } from "./reports/read-report";
 export { stripColours } from "./reports/text";
 export type { Attachment, ParsedReport, ReportFormat, TestError, TestResult } from "./reports/types";
+export { latestStart } from "./reports/values";
 export { hasSignature, signatureOf, type Signature } from "./signature/signature-of";

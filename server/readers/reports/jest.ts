@@ -54,7 +54,9 @@ export function readJest(report: Fields): Draft {
 
     const message = textOf(suite.message ?? suite.failureMessage).trim();
     const isUnexplained = suite.status === "failed" && !own.some((result) => result.outcome === "failed");
-    if (isUnexplained || suite.testExecError || message.includes(LOAD_FAILURE)) {
+    // Jest repeats its tests' errors here. Vitest, whose tests have `meta`, puts only the file's own.
+    const isFileError = message !== "" && tests.some((test) => "meta" in test);
+    if (isUnexplained || isFileError || suite.testExecError || message.includes(LOAD_FAILURE)) {
       runErrors.push(`${file}: ${message || "failed outside its tests, such as in a hook."}`);
     }
   }

@@ -1,4 +1,5 @@
-import { getEncoding } from "encoding-sniffer/sniffer";
+import { pipeline } from "node:stream";
+import { DecodeStream } from "encoding-sniffer";
 import { AppError } from "@/lib/errors";
 import { readJunit } from "./junit/read-junit";
 import { type ReadAttachment, readHtmlReport } from "./playwright/html";
@@ -11,14 +12,6 @@ const HEAD_LENGTH = 16 * 1024;
 const XML_DECLARATION_BYTES = 100;
 const REPORT_AFTER_OUTPUT = /^(?:\{\s*"|<\?xml|<testsuite)/m;
 
-async function* decode(chunks: AsyncIterable<Uint8Array>): AsyncGenerator<string> {
-  let decoder: TextDecoder | undefined;
-  for await (const chunk of chunks) {
-    decoder ??= new TextDecoder(getEncoding(chunk, { defaultEncoding: "utf-8", maxBytes: XML_DECLARATION_BYTES }));
-    yield decoder.decode(chunk, { stream: true });
-  }
-}
-
 async function* prepend(head: string, rest: AsyncIterable<string>): AsyncIterable<string> {
   yield head;
   yield* rest;
@@ -26,7 +19,9 @@ async function* prepend(head: string, rest: AsyncIterable<string>): AsyncIterabl
 
 /** Tells the format of a report that is text from how it starts, and reads it. */
 export async function readText(bytes: AsyncIterable<Uint8Array>, readAttachment?: ReadAttachment): Promise<Draft> {
-  const chunks = decode(bytes);
+  const decoder = new DecodeStream({ defaultEncoding: "utf-8", maxBytes: XML_DECLARATION_BYTES });
+  // A failure of either stream reaches the reader of the last one.
+  const chunks: NodeJS.AsyncIterator<string> = pipeline(bytes, decoder, () => {})[Symbol.asyncIterator]();
   try {
     let head = "";
     while (head.length < HEAD_LENGTH) {
@@ -46,6 +41,6 @@ export async function readText(bytes: AsyncIterable<Uint8Array>, readAttachment?
     if (start > 0) (draft.warnings ??= []).push(`Text before the report was ignored: ${quote(head.slice(0, start))}.`);
     return draft;
   } finally {
-    await chunks.return(undefined);
+    decoder.destroy();
   }
 }

@@ -7,7 +7,7 @@ import type { ReadAttachment } from "./playwright/html";
 import { readText } from "./read-text";
 import { quote, unknownFormat } from "./refusals";
 import type { Draft } from "./types";
-import { earliest } from "./values";
+import { latestStart } from "./values";
 
 /** Attachments travel in memory with the results, so a report full of videos has to leave some behind. */
 const MAX_ATTACHMENT_BYTES = 128 * 1024 * 1024;
@@ -35,7 +35,7 @@ function merge(drafts: Draft[]): Draft | undefined {
   return {
     format: first.format,
     testDir: first.testDir,
-    startedAt: drafts.map((draft) => draft.startedAt ?? null).reduce(earliest),
+    startedAt: latestStart(drafts),
     durationMs: drafts.reduce((sum, draft) => sum + (draft.durationMs ?? 0), 0),
     results: drafts.flatMap((draft) => draft.results),
     runErrors: drafts.flatMap((draft) => draft.runErrors ?? []),
@@ -84,7 +84,10 @@ async function readArchive(source: ByteSource, reading: Reading, isInner: boolea
           read,
         ),
       );
-      if (draft) return draft;
+      if (!draft) continue;
+      const unread = draft.format === "junit" ? undefined : names.find((name) => /\.xml$/i.test(name));
+      if (unread) (draft.warnings ??= []).push(`The archive's XML files, such as ${quote(unread)}, were not read.`);
+      return draft;
     }
     return undefined;
   } finally {

@@ -20,24 +20,19 @@ export function detached(text: string): string {
   return ` ${text}`.slice(1);
 }
 
-/** Replaces lone surrogates. */
-function wellFormed(text: string): string {
-  return Buffer.from(text).toString();
-}
-
 /** PostgreSQL refuses NUL and lone surrogates. */
 export function storable(text: string): string {
-  return wellFormed(text.replaceAll("\0", ""));
+  return text.replaceAll("\0", "").toWellFormed();
 }
 
 /** One plain line. A very long name ends in a hash of the whole, so that it stays distinct. */
 export function cleanName(name: string): string {
   const clean = NEEDS_CLEANING.test(name)
-    ? wellFormed(stripColours(name).replaceAll("\0", "").replace(CONTROLS, " ").normalize()).trim()
+    ? storable(stripColours(name)).replace(CONTROLS, " ").normalize().trim()
     : name.trim();
   if (clean.length <= MAX_NAME_LENGTH) return clean;
   const hash = createHash("sha256").update(clean).digest("hex").slice(0, 8);
-  return `${wellFormed(clean.slice(0, MAX_NAME_LENGTH - 10))}… ${hash}`;
+  return `${clean.slice(0, MAX_NAME_LENGTH - 10).toWellFormed()}… ${hash}`;
 }
 
 export function cleanMessage(message: string): string {

@@ -31,6 +31,8 @@ export type TestResult = {
   variant: string;
   line: number | null;
   outcome: Outcome;
+  /** Counted as skipped, but meant to run: it was interrupted, or a test that it depends on failed. */
+  notRun?: boolean;
   /** Whole milliseconds, over all tries. */
   durationMs: number;
   retries: number;

@@ -59,3 +59,9 @@ export function dateOf(value: unknown): Date | null {
 export function earliest(a: Date | null, b: Date | null): Date | null {
   return a && b ? (a < b ? a : b) : (a ?? b);
 }
+
+/** When a run of several files started. Not the earliest: a build cache restores a file with an old run's time. */
+export function latestStart(files: { startedAt?: Date | null }[]): Date | null {
+  const starts = files.flatMap(({ startedAt }) => startedAt ?? []);
+  return starts.sort((a, b) => +b - +a)[0] ?? null;
+}

@@ -12,6 +12,8 @@ const NOISE = new RegExp(
   [
     String.raw`^[-=─_~^ ]*$`,
     String.raw`^\d+\) <.* aka `,
+    // The test's own name, as PHPUnit and Go print it.
+    String.raw`^[\w\\]+Test::\w+(?: with data set .*)?$|^=== (?:RUN|PAUSE|CONT|NAME) |^--- FAIL: `,
     String.raw`^(?:@@ .* @@|[-+] (?:Expected|Received)(?: +[-+] \d+)?)$`,
     String.raw`^(?:Timeout: +\d+ms$|Error Context: |attachment #\d|(?:Expected|Received|Previous|Diff): .*\.png$)`,
     String.raw`^(?:If this is a long-running test|Add a timeout value to this test|note: run with .RUST_BACKTRACE)`,

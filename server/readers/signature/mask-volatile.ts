@@ -35,6 +35,8 @@ function maskToken(word: string): string {
 type Rule = [pattern: RegExp, replacement: string | ((match: string) => string)];
 
 const RULES: Rule[] = [
+  // Rust names the thread after the test.
+  [/^thread '[^']{1,500}'(?: \(\d+\))? panicked/g, "thread panicked"],
   [/\\{1,2}(?=[\w.@-])/g, "/"],
   [/\b[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\b/gi, "<id>"],
   [/\b\d{4}-\d\d-\d\d[T ]\d\d:\d\d(?::\d\d(?:[.,]\d+)?)?(?:Z|[+-]\d\d:?\d\d)?/g, "<time>"],

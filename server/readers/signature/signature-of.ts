@@ -12,6 +12,8 @@ const MAX_LINE_LENGTH = 1000;
 const TIME_OUT = /time[ -]?out|timed out/i;
 /** A quoted string, a call with arguments or a selector says what was being waited for. */
 const NAMES_A_SUBJECT = /^waiting for |^Locator: |["'`](?!(?:before|after)(?:Each|All)")[^"'`]+["'`]/;
+/** Mocha's advice after any time-out, with quotes that name no subject. */
+const ADVICE = / For async tests and hooks, .*/;
 const SAYS_NOTHING = new RegExp(
   `^(?:[\\w.$]*(?:Error|Exception|Failure):? ?)?(?:${[
     "",
@@ -19,8 +21,11 @@ const SAYS_NOTHING = new RegExp(
     "The report gives no error message\\.",
     "Expected to fail, but passed\\.",
     "assert (?:False|None)|False is not true|Failed asserting that false is true\\.",
-    "expect\\(\\w+\\)\\.[\\w.]+\\(\\w*\\)(?: // .*| failed)?",
-    "(?:Expected|Received): (?:not )?(?:true|false|null|undefined)",
+    "expect\\([\\w.]+(?:\\(\\))?\\)\\.[\\w.]+\\(\\w*\\)(?: // .*| failed)?",
+    "(?:Expected|Received|Actual|But was): (?:not )?(?:true|false|null|undefined)",
+    "Assert\\.\\w+(?:\\(\\) Failure| failed\\.)",
+    "Object reference not set to an instance of an object\\.",
+    "(?:Expected|Received) number of calls: (?:>= )?\\d+",
     "expected:? [<[]?(?:true|false|null|undefined)\\b.*",
     "expected .*….*",
     "(?:\\w+\\.\\w+: )?(?:Target page, context or browser has been closed|Target closed|Test ended\\.)",
@@ -31,7 +36,9 @@ const SAYS_NOTHING = new RegExp(
 
 /** Whether unrelated failures could well have this very message. */
 function isGeneric(lines: string[]): boolean {
-  return lines.every((line) => SAYS_NOTHING.test(line) || (TIME_OUT.test(line) && !NAMES_A_SUBJECT.test(line)));
+  return lines.every(
+    (line) => SAYS_NOTHING.test(line) || (TIME_OUT.test(line) && !NAMES_A_SUBJECT.test(line.replace(ADVICE, ""))),
+  );
 }
 
 /**

@@ -91,3 +91,17 @@ test("an option wins over its variable, an empty value is unset, and a bad one i
   expect(() => resolveSettings({}, { REGREEN_GATE: "maybe" })).toThrow(/REGREEN_GATE/);
   expect(() => resolveSettings({ url: "regreen.example" }, {})).toThrow(/REGREEN_URL/);
 });
+
+test("a job on another system is a workflow of its own", () => {
+  const workflowOn = (RUNNER_OS: string) => detectRun({ ...GITHUB, RUNNER_OS }, dir).workflow;
+  expect(["Linux", "Windows"].map(workflowOn)).toEqual(["CI / e2e", "CI / e2e / Windows"]);
+});
+
+test.for([
+  ["team", "main"],
+  ["guest", "guest:main"],
+])("a run that %s's run triggered is on %s", ([owner, branch]) => {
+  const event = { workflow_run: { head_branch: "main", head_repository: { full_name: `${owner}/shop` } } };
+  writeFileSync(join(dir, "event.json"), JSON.stringify(event));
+  expect(detectRun({ ...GITHUB, GITHUB_EVENT_PATH: join(dir, "event.json") }, dir)).toMatchObject({ branch });
+});

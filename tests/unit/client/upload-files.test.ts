@@ -80,6 +80,8 @@ test.each([
   ["the gate: one open failure", 201, failing({ quarantined: true }, {}), { gate: true }, 1],
   ["the gate: a run error", 201, answer({ runErrors: ["no database"] }), { gate: true }, 1],
   ["the gate: no tests", 201, answer({ summary: { total: 0, failed: 0 } }), { gate: true }, 1],
+  ["the gate: tests that never ran", 201, { ...failing({ quarantined: true }), notRun: 3 }, { gate: true }, 1],
+  ["the gate: only skips", 201, answer({ summary: { total: 2, failed: 0, skipped: 2 } }), { gate: true }, 1],
   ["the gate: failures left unlisted", 201, answer({ summary: { total: 9, failed: 9 } }), { gate: true }, 1],
   ["the gate: a proxy's page", 200, "log in", { gate: true }, 1],
 ])("the exit code after %s", async (_, status, body, options, code) => {
@@ -132,4 +134,11 @@ test("a test's name cannot give the CI service a command", async () => {
   const { run, output } = await setUp([[201, failing({ name: "a\n::error::b ##[error]c" })]]);
   await run();
   expect(output()).toContain("NEW        a ::error::b # #[error]c");
+});
+
+test("attachments that take too long do not lose the report", async () => {
+  const xml = "<testsuite><testcase><failure/><system-out>[[ATTACHMENT|a.png]]</system-out></testcase></testsuite>";
+  const { run, received } = await setUp([null, [201, answer()]], { "a.xml": xml, "a.png": "" });
+  expect(await run({ required: true, timeout: 4 })).toBe(0);
+  expect(received).toEqual([["report a.xml", "attachment a.png"], ["report a.xml"]]);
 });

@@ -130,3 +130,14 @@ test("the reports of an upload share one limit", async () => {
   await read(XML, { budget });
   await expect(read(gzipSync(XML), { budget })).rejects.toMatchObject({ kind: "too_large", code: "upload_too_large" });
 });
+
+test("an archive says that its XML was passed over for its JSON", async () => {
+  const { warnings } = await read(await zipOf({ "web/report.json": JSON_TEXT, "api/report.xml": XML }));
+  expect(warnings).toEqual([expect.stringContaining('"api/report.xml"')]);
+});
+
+test("a file that a build cache restored does not backdate its run", async () => {
+  const on = (day: string) => suite('<testcase name="a"/>', `name="${day}" timestamp="2026-03-${day}T10:00:00Z"`);
+  const { startedAt } = await read(await zipOf({ "a.xml": on("01"), "b.xml": on("08") }));
+  expect(startedAt).toEqual(new Date("2026-03-08T10:00:00Z"));
+});

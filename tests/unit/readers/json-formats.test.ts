@@ -22,6 +22,14 @@ describe("Playwright", () => {
     expect((await read(report(expectedStatus, statuses))).results).toMatchObject([{ outcome }]);
   });
 
+  test.each([
+    ["passed", ["interrupted"], true],
+    ["passed", ["skipped"], true],
+    ["skipped", ["skipped"], undefined],
+  ])("expected to be %s, with the tries %j, was meant to run: %s", async (expectedStatus, statuses, notRun) => {
+    expect((await read(report(expectedStatus, statuses))).results[0]?.notRun).toBe(notRun);
+  });
+
   test("tells the shard, and the test folder on Windows", async () => {
     const config = {
       configFile: "C:\\ci\\shop\\playwright.config.ts",
@@ -42,6 +50,13 @@ describe("Jest and Vitest", () => {
     name,
     assertionResults: [{ title: "opens", status: "passed", ...test }],
   });
+  test("a Vitest file's own error is a run error beside a failed test, and Jest's summary of its tests is not", async () => {
+    const errorsOf = async (test: object) =>
+      (await read({ testResults: [{ ...file("a.test.js", test), status: "failed", message: "stuck" }] })).runErrors;
+    expect(await errorsOf({ status: "failed", meta: {} })).toEqual(["a.test.js: stuck"]);
+    expect(await errorsOf({ status: "failed" })).toEqual([]);
+  });
+
   const filesOf = async (names: string[], root?: string) =>
     (await read({ testResults: names.map((name) => file(name)) }, { root })).results.map((result) => result.file);
   const CHECKOUTS = [

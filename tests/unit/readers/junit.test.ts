@@ -185,3 +185,28 @@ test("files joined by cat are all read", async () => {
   const file = `<?xml version="1.0"?>\n${suite(PASS)}\n`;
   expect((await read(file + file)).results).toHaveLength(2);
 });
+
+test.for(["vitest tests", "jest tests"])("in %s, a pass in a namesake suite is no retry of a failure", async (root) => {
+  const suiteOf = (body: string) =>
+    `<testsuite name="till.test.ts" hostname="ci"><testcase classname="till.test.ts" name="opens">${body}</testcase></testsuite>`;
+  const { results } = await read(`<testsuites name="${root}">${suiteOf("<failure/>")}${suiteOf("")}</testsuites>`);
+  expect(results.map(({ outcome }) => outcome)).toEqual(["failed", "passed"]);
+});
+
+test("RSpec's error outside its examples is a run error beside a failed example too", async () => {
+  expect((await read(suite(FAIL, 'name="rspec" failures="1" errors="1"'))).runErrors).toHaveLength(1);
+  expect((await read(suite(FAIL, 'name="rspec" failures="1" errors="0"'))).runErrors).toEqual([]);
+});
+
+test.for([
+  ["CTest", (log: string) => inCase(`<failure message=""/><system-out>${log}</system-out>`), ""],
+  [
+    "Bazel",
+    (log: string) => `${inCase('<error message="exited with error code 1"/>')}<system-out>${log}</system-out>`,
+    "exited with error code 1\n",
+  ],
+] as const)("%s's reason is taken from the output", async ([, cases, head]) => {
+  const log = "starting\nAssertionError: the till is stuck\n1 failed, 5 passed";
+  const [result] = (await read(suite(cases(log)))).results;
+  expect(result?.error).toMatchObject({ message: `${head}AssertionError: the till is stuck`, stack: log });
+});

@@ -107,3 +107,21 @@ test("a failure is recognised by the signature of a report that lacked its step"
   expect(hasSignature({ ...error, step: "pay" }, signatureOf(error).hash)).toBe(true);
   expect(hasSignature({ ...error, step: "pay" }, signatureOf({ ...error, step: "log in" }).hash)).toBe(false);
 });
+
+test.for([
+  (test: string, id: number) => `thread 'checkout::${test}' (${id}) panicked at src/db.rs:4:5:\nthe database is down`,
+  (test: string) => `Shop\\CartTest::${test}\nPDOException: the database is down`,
+  (test: string) => `=== RUN   ${test}\n    db_test.go:4: the database is down\n--- FAIL: ${test} (0.01s)`,
+])("the test's name in a message does not split one cause (%#)", (message) => {
+  expect(hashOf(message("testPays", 65))).toBe(hashOf(message("testAdds", 6543)));
+});
+
+test.for([
+  'Timeout of 2000ms exceeded. For async tests and hooks, ensure "done()" is called; if returning a Promise, ensure it resolves.',
+  "Assert.True() Failure\nExpected: True\nActual:   False",
+  "Expected: True\nBut was:  False",
+  "System.NullReferenceException: Object reference not set to an instance of an object.",
+  "expect(jest.fn()).toHaveBeenCalled()\n\nExpected number of calls: >= 1\nReceived number of calls:    0",
+])("a message that any test could give does not join unrelated ones: %j", (message) => {
+  expect(hashOf(message, { test: "pays" })).not.toBe(hashOf(message, { test: "logs in" }));
+});

@@ -5,6 +5,11 @@ import type { Attachment, TestError } from "../types";
 import type { Problem } from "./elements";
 
 const PLACEHOLDER = /^(?:|failed|failure|error|test failed|test failure|assertion failed)\.?$/i;
+const EXIT_CODE = /^exited with error code \d+$/;
+const TELLING = /\b(?:fail(?:ed|ure|s)?|fatal|panic(?:ked)?|assert\w*|expected)\b|(?:error|exception)\b/i;
+/** Totals change whenever a test is added. */
+const TOTALS = /\d+ (?:tests?|failed|passed)\b/i;
+const TELLING_LINES = 5;
 const PLAYWRIGHT_HEADER = /^ {0,4}(?:\[.*\] › )?\S.*?:\d+:\d+ › (.*)/;
 /** Where the first try's errors end in Playwright's text. */
 const PLAYWRIGHT_TRAILER = /^ {4}(?:Retry #\d+ ─|attachment #\d+: |Error Context: )/m;
@@ -56,14 +61,21 @@ function errorOf({ attributes, text }: Problem, title: string): TestError {
   return { ...fromBody, message, stack: body.trim() || null };
 }
 
+/** CTest and Bazel leave the reason in the output. Without it, all failures of a test would have one signature. */
+export function explainedBy(error: TestError, output: string): TestError {
+  if (error.stack || !(PLACEHOLDER.test(error.message) || EXIT_CODE.test(error.message))) return error;
+  const stack = stripColours(output).trim();
+  const telling = stack.split(/\r?\n/).filter((line) => TELLING.test(line) && !TOTALS.test(line));
+  const message = [error.message, ...telling.slice(0, TELLING_LINES)].join("\n").trim();
+  return { ...error, message, stack: stack || null };
+}
+
 /** WebdriverIO writes an empty `<failure>` before the `<error>` that has the message. */
 export function caseError(problems: Problem[], title: string, output = ""): TestError {
   const errors = problems.slice(0, 20).map((problem) => errorOf(problem, title));
   const [first, ...others] = errors.filter((error) => error.message);
   const stack = others.length > 0 ? errors.map((error) => error.stack ?? error.message).join("\n\n") : first?.stack;
-  // CTest and Bazel leave the reason in the output.
-  const fallback = first && !PLACEHOLDER.test(first.message) ? null : stripColours(output).trim();
-  return { message: "", snippet: null, step: null, ...first, stack: stack ?? fallback };
+  return explainedBy({ message: "", snippet: null, step: null, ...first, stack: stack ?? null }, output);
 }
 
 /** The Jenkins convention, which Playwright and others follow. */

@@ -2,7 +2,7 @@ import { checkTestCount, MAX_MESSAGE_BYTES } from "../limits";
 import { quote, unknownFormat } from "../refusals";
 import type { Draft, TestResult } from "../types";
 import { dateOf, earliest, numberOf } from "../values";
-import { caseError } from "./case-error";
+import { caseError, explainedBy } from "./case-error";
 import type { Case, Problem, Suite } from "./elements";
 import { foldRetries } from "./fold-retries";
 import { describeSuite } from "./name-case";
@@ -20,7 +20,15 @@ const OTHER_FORMATS = new Map([
 const MAX_TEXT_LENGTH = 16 * MAX_MESSAGE_BYTES;
 const NO_SUITE = describeSuite({}, {}, undefined, undefined);
 
-type OpenSuite = { suite: Suite; scope: string; problems: Problem[]; redBefore: number; lastChild?: Suite };
+type OpenSuite = {
+  suite: Suite;
+  scope: string;
+  problems: Problem[];
+  output: { text: string };
+  /** The counts when it opened. */
+  before: { red: number; results: number };
+  lastChild?: Suite;
+};
 
 class JunitVisitor implements XmlVisitor {
   private readonly results: TestResult[] = [];
@@ -29,6 +37,7 @@ class JunitVisitor implements XmlVisitor {
   private startedAt: Date | null = null;
   private seconds = 0;
   private redCount = 0;
+  private suiteCount = 0;
   private root: Attributes = {};
   private readonly suites: OpenSuite[] = [];
   private readonly cases: Case[] = [];
@@ -77,8 +86,11 @@ class JunitVisitor implements XmlVisitor {
     const own = element === "testsuite" ? attributes : { ...attributes, name: "" };
     const suite = describeSuite(own, this.root, parent?.suite, parent?.lastChild);
     if (parent) parent.lastChild = suite;
-    const scope = [...suite.parents, attributes.name, attributes.hostname].join("\x1f");
-    this.suites.push({ suite, scope, problems: [], redBefore: this.redCount });
+    // These write namesake suites for other projects or files, never for a retry.
+    const place = suite.producer || this.root.name === "jest tests" ? this.suiteCount++ : "";
+    const scope = [...suite.parents, attributes.name, attributes.hostname, place].join("\x1f");
+    const before = { red: this.redCount, results: this.results.length };
+    this.suites.push({ suite, scope, problems: [], output: { text: "" }, before });
     this.kinds[this.depth] = "suite";
     if (attributes.timestamp) this.startedAt = earliest(this.startedAt, dateOf(attributes.timestamp));
   }
@@ -88,9 +100,13 @@ class JunitVisitor implements XmlVisitor {
     if (!open) return;
     const { name = "", failures, errors } = open.suite.attributes;
     for (const problem of open.problems) this.addRunError(name, [problem]);
-    // RSpec, for one, only counts an error outside its examples.
-    const counted = numberOf(failures) + numberOf(errors);
-    if (counted > 0 && this.redCount === open.redBefore) {
+    // Bazel's suite is one test, and holds its log.
+    const only = this.results.length === open.before.results + 1 ? this.results.at(-1) : undefined;
+    if (only?.error) only.error = explainedBy(only.error, open.output.text);
+    // RSpec's `errors` are always outside its examples, and it only counts them.
+    const isExplained = this.redCount > open.before.red;
+    const counted = isExplained ? (name === "rspec" ? numberOf(errors) : 0) : numberOf(failures) + numberOf(errors);
+    if (counted > 0) {
       const text = `The report counts failures or errors (${counted}) that belong to none of its tests.`;
       this.addRunError(name, [{ attributes: {}, text }]);
     }
@@ -115,7 +131,7 @@ class JunitVisitor implements XmlVisitor {
   /** Returns where the element's text belongs, if anywhere. */
   private openDetail(name: string, attributes: Attributes): { text: string } | undefined {
     const testCase = this.cases.at(-1);
-    if (name === "system-out" || name === "system-err") return testCase?.output;
+    if (name === "system-out" || name === "system-err") return (testCase ?? this.suites.at(-1))?.output;
     const parentKind = this.kinds[this.depth - 1];
     if (name === "skipped" && testCase) testCase.skipped = attributes;
     let problems: Problem[] | undefined;

@@ -39,7 +39,7 @@ async function readEntry(zip: Zip, name: string): Promise<Fields> {
 
 /** Here hooks and calls are steps too, and only their titles tell them from those that the test's author named. */
 const BUILT_IN_STEP =
-  /^(?:(?:Before|After) Hooks|Worker Cleanup|(?:page|locator|expect|apiRequestContext)\.\w+.*|Expect ".*|(?:Click|Fill|Navigate|Press|Check|Hover|Type|Select option|Wait for|Evaluate|Set content|GET|POST)\b.*)$/;
+  /^(?:(?:Before|After) Hooks|Worker Cleanup|(?:page|locator|expect|apiRequestContext)\.\w+.*|Expect ".*|(?:Click|Fill|Navigate(?: to)?|Press|Check|Hover|Type|Select option|Wait for (?:timeout|selector|function|navigation|URL|load state|event)|Evaluate|Set content|GET|POST)(?: (?:"|locator\(|getBy).*)?)$/;
 
 function asJsonTry(attempt: Fields): Fields {
   const attachments = objectsIn(attempt, "attachments")
@@ -60,12 +60,13 @@ function readTest(test: Fields, file: string): TestResult {
   // The expected status is not recorded, but the verdict on the last try gives it away.
   const last = tries.findLast(({ status }) => status !== "skipped" && status !== "interrupted")?.status;
   const shouldFail = verdict === "unexpected" ? last === "passed" : verdict === "expected" && last === "failed";
+  const shouldSkip = objectsIn(test, "annotations").some(({ type }) => type === "skip" || type === "fixme");
   return toTestResult({
     file,
     titlePath: [...textsOf(test.path), textOf(test.title)],
     variant: textOf(test.projectName),
     line: location.file === file ? numberOf(location.line) : null,
-    expectedStatus: shouldFail ? "failed" : "passed",
+    expectedStatus: shouldFail ? "failed" : shouldSkip && !last ? "skipped" : "passed",
     verdict,
     tries: verdict === "expected" ? tries : tries.map(asJsonTry),
   });

@@ -79,6 +79,7 @@ export function toTestResult(test: PlaywrightTest): TestResult {
     variant,
     line,
     outcome,
+    ...(outcome === "skipped" && !["", "skipped"].includes(test.expectedStatus) && { notRun: true }),
     durationMs: tries.reduce((sum, attempt) => sum + numberOf(attempt.duration), 0),
     retries: Math.max(0, tries.length - 1),
     error: failed[0] ? errorOf(failed[0]) : null,
