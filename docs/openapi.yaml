@@ -253,7 +253,7 @@ components:
           properties: { code: { type: string }, message: { type: string } }
     UploadAnswer:
       type: object
-      required: [id, url, warnings, runErrors, summary, failures, decision]
+      required: [id, url, warnings, runErrors, summary, notRun, failures, decision]
       properties:
         id: { type: string }
         url: { type: string }
@@ -273,6 +273,9 @@ components:
             failed: { type: integer }
             flaky: { type: integer }
             skipped: { type: integer }
+        notRun:
+          type: integer
+          description: Those of the skipped tests that were meant to run. Only Playwright's own formats tell.
         failures:
           description: Failed and flaky tests.
           type: array

@@ -74,6 +74,8 @@ export interface UploadAnswer {
   warnings: string[];
   runErrors: string[];
   summary: Summary;
+  /** Those of the skipped tests that were meant to run. */
+  notRun: number;
   failures: {
     id: string;
     name: string;

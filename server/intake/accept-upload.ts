@@ -47,6 +47,7 @@ function createReport(
     data: {
       ...parameters,
       ...digest.summary,
+      notRun: digest.notRun,
       branch: parameters.branch ?? settings.defaultBranch,
       startedAt: parameters.startedAt ?? (ahead ? null : digest.startedAt) ?? now,
       createdAt: now,
@@ -74,10 +75,12 @@ async function store(deps: Deps, actor: Actor, parameters: Parameters, files: Re
   const { settings } = config;
   const shard = parameters.shard ?? digest.shard ?? undefined;
   const report = await createReport(deps, { ...parameters, shard }, digest, config);
+  const shardIndex = shard?.current ?? null;
+  const attachments = [...files.attachments, ...files.reports.filter(({ path }) => digest.notReports.includes(path))];
   let decided = null;
   try {
-    const staged = await stageReport(deps, report, { digest, settings, files: files.attachments });
-    decided = await commitReport(deps, staged, { fingerprint, settings, shardIndex: shard?.current ?? null });
+    const staged = await stageReport(deps, report, { digest, settings, shardIndex, files: attachments });
+    decided = await commitReport(deps, staged, { fingerprint, settings, shardIndex });
   } finally {
     if (!decided) await deps.db.report.deleteMany({ where: { id: report.id, state: "receiving" } });
   }

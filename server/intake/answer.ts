@@ -6,13 +6,14 @@ import { quarantineCheck, readFailures } from "@/server/triage";
 import type { DecidedReport } from "./complete-report";
 
 export function answerOf({ publicUrl }: Deps, { report, failures }: DecidedReport): UploadAnswer {
-  const { id, project, warnings, total, passed, failed, flaky, skipped } = report;
+  const { id, project, warnings, total, passed, failed, flaky, skipped, notRun } = report;
   return {
     id,
     url: publicUrl + routes.report(project, id),
     warnings,
     runErrors: report.runErrors.map((text) => stripColours(text)),
     summary: { total, passed, failed, flaky, skipped },
+    notRun,
     failures: failures.map((failure) => {
       const { id, name, title, variant, classification, previousFailures, signature, quarantined } = failure;
       const outcome = failure.passedOnRetry ? "flaky" : "failed";

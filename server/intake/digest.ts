@@ -6,7 +6,8 @@ import { storable } from "@/lib/storable";
 import {
   type Attachment,
   ByteBudget,
-  MAX_TESTS,
+  checkTestCount,
+  latestStart,
   type ParsedReport,
   readReport,
   signatureOf,
@@ -20,7 +21,7 @@ const SUMMARY_LENGTH = 300;
 const BATCH = { failures: 1000, characters: 4_000_000 };
 
 export interface DigestTask {
-  reports: { name: string; path: string }[];
+  reports: { name: string; path: string; mayBeAttachment?: boolean }[];
   maskPatterns: string[];
 }
 
@@ -43,33 +44,33 @@ export interface DigestedFailure {
 /** All the reports of an upload as one, signed and masked. Results are columns, which cross between threads quickly. */
 export interface Digest extends Omit<ParsedReport, "results"> {
   summary: Summary;
+  notRun: number;
   keys: string[];
   outcomes: Outcome[];
   durationsMs: Float64Array;
   /** Each a serialized `DigestedFailure[]`, so that the main thread unpacks and stores a little at a time. */
   failureBatches: Uint8Array[];
+  /** The paths of the parts that turned out to be attachments. */
+  notReports: string[];
 }
 
-async function readAll({ reports }: DigestTask): Promise<ParsedReport[]> {
+async function readAll({ reports }: DigestTask): Promise<{ reports: ParsedReport[]; notReports: string[] }> {
   const budget = new ByteBudget();
-  const parsed: ParsedReport[] = [];
+  const [parsed, notReports]: [ParsedReport[], string[]] = [[], []];
   let tests = 0;
-  for (const { name, path } of reports) {
-    const report = await readReport(path, { budget }).catch((error: unknown) => {
-      throw error instanceof AppError && name
-        ? new AppError(error.kind, `${name}: ${error.message}`, error.code)
-        : error;
-    });
-    if ((tests += report.results.length) > MAX_TESTS) {
-      throw new AppError(
-        "unprocessable",
-        `The upload has more than the limit of ${MAX_TESTS} tests.`,
-        "too_many_tests",
-      );
+  for (const { name, path, mayBeAttachment } of reports) {
+    try {
+      const report = await readReport(path, { budget });
+      checkTestCount((tests += report.results.length));
+      parsed.push(report);
+    } catch (error) {
+      if (!(error instanceof AppError)) throw error;
+      const isOtherFile = mayBeAttachment && ["unknown_format", "empty_report"].includes(error.code);
+      if (isOtherFile && notReports.push(path) < reports.length) continue;
+      throw name ? new AppError(error.kind, `${name}: ${error.message}`, error.code) : error;
     }
-    parsed.push(report);
   }
-  return parsed;
+  return { reports: parsed, notReports };
 }
 
 function inBatches(failures: DigestedFailure[]): Uint8Array[] {
@@ -86,7 +87,7 @@ function inBatches(failures: DigestedFailure[]): Uint8Array[] {
 }
 
 export async function digest(task: DigestTask): Promise<Digest> {
-  const reports = await readAll(task);
+  const { reports, notReports } = await readAll(task);
   const [first] = reports;
   if (!first) throw new Error("There is nothing to read.");
   const mask = createMasker({ patterns: task.maskPatterns }).text;
@@ -118,21 +119,22 @@ export async function digest(task: DigestTask): Promise<Digest> {
     },
   );
 
-  const starts = reports.flatMap((report) => report.startedAt?.getTime() ?? []);
   // Only when there are no tests at all is their absence worth a warning.
   const warned = results.length > 0 ? reports.filter((report) => report.results.length > 0) : reports;
   return {
     format: first.format,
     testDir: first.testDir,
     shard: reports.every(({ shard }) => shard?.current === first.shard?.current) ? first.shard : null,
-    startedAt: starts.length > 0 ? new Date(Math.min(...starts)) : null,
+    startedAt: latestStart(reports),
     durationMs: reports.reduce((sum, report) => sum + report.durationMs, 0),
     runErrors: storable(reports.flatMap((report) => report.runErrors).map((text) => mask(text))),
     warnings: [...new Set(warned.flatMap((report) => report.warnings))],
     summary: summarize(results),
+    notRun: results.filter((result) => result.notRun).length,
     keys: results.map(testKey),
     outcomes: results.map((result) => result.outcome),
     durationsMs: Float64Array.from(results, (result) => result.durationMs),
     failureBatches: inBatches(failures),
+    notReports,
   };
 }

@@ -1,12 +1,12 @@
 import { min } from "date-fns/min";
 import { addResults, VISIBLE } from "@/server/history";
-import type { Report, Tx } from "@/server/platform";
+import type { Db, Report, Tx } from "@/server/platform";
 import type { StagedReport } from "./stage-report";
 
 /** The stored run that still lacks this shard. Without a run id, only one that is waiting can be the same run. */
-export function findRunOfShard(tx: Tx, shard: Report, shardIndex: number): Promise<Report | null> {
+export function findRunOfShard(db: Db, shard: Report, shardIndex: number): Promise<Report | null> {
   const { project, workflow, runId, runAttempt, branch, commit, shardTotal } = shard;
-  return tx.report.findFirst({
+  return db.report.findFirst({
     where: {
       ...{ project, workflow, runId, runAttempt, branch, commit, shardTotal },
       ...(runId === null ? { state: "waiting" } : VISIBLE),
@@ -40,6 +40,7 @@ export async function joinShard(tx: Tx, run: Report, { report: shard, results }:
       failed: run.failed + shard.failed,
       flaky: run.flaky + shard.flaky,
       skipped: run.skipped + shard.skipped,
+      notRun: run.notRun + shard.notRun,
       durationMs: Math.max(run.durationMs ?? 0, shard.durationMs ?? 0),
       runErrors: [...new Set([...run.runErrors, ...shard.runErrors])],
       warnings: [...new Set(warnings)],

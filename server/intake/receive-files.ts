@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { createWriteStream } from "node:fs";
 import type { IncomingMessage } from "node:http";
 import { join } from "node:path";
+import { unescape } from "node:querystring";
 import { pipeline } from "node:stream/promises";
 import busboy from "busboy";
 import { AppError, messageOf } from "@/lib/errors";
@@ -18,7 +19,7 @@ export interface ReceivedFile {
 }
 
 export interface ReceivedFiles {
-  reports: ReceivedFile[];
+  reports: (ReceivedFile & { mayBeAttachment?: boolean })[];
   attachments: ReceivedFile[];
 }
 
@@ -62,15 +63,6 @@ async function save(
   return { name, path, hash: hash.digest("hex") };
 }
 
-/** The client percent-encodes a path; a hand-written curl line does not. */
-function decodeName(filename: string): string {
-  try {
-    return decodeURIComponent(filename);
-  } catch {
-    return filename;
-  }
-}
-
 async function saveParts(
   request: IncomingMessage,
   body: AsyncIterable<Buffer>,
@@ -78,11 +70,17 @@ async function saveParts(
 ): Promise<ReceivedFiles> {
   const limits = { parts: MAX_PARTS, fieldSize: 0 };
   const parser = busboy({ headers: request.headers, preservePath: true, defParamCharset: "utf8", limits });
-  const parts: { isReport: boolean; saved: Promise<ReceivedFile> }[] = [];
+  const parts: { isReport: boolean; saved: Promise<ReceivedFiles["reports"][number]> }[] = [];
   const refuse = (error: unknown): void => void parser.destroy(error as Error);
   parser.on("file", (field, stream, { filename = "" }) => {
     const isReport = !/^attachments?(\[\])?$/.test(field);
-    const saved = save(stream, isReport ? REPORT : UPLOAD, decodeName(filename), join(folder, String(parts.length)));
+    // A file that is named like a report must be one, or its tests would be lost without a word.
+    const mayBeAttachment = !/^reports?(\[\])?$/.test(field) && !/\.(xml|json)(\.gz)?$/i.test(filename);
+    const path = join(folder, String(parts.length));
+    const saved = save(stream, isReport ? REPORT : UPLOAD, unescape(filename), path).then((file) => ({
+      ...file,
+      mayBeAttachment,
+    }));
     saved.catch(refuse);
     parts.push({ isReport, saved });
   });

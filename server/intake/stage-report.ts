@@ -7,6 +7,7 @@ import { type PackedResults, packResults } from "@/server/history";
 import type { Deps, Report } from "@/server/platform";
 import { classifyFailures } from "@/server/triage";
 import type { Digest, DigestedFailure } from "./digest";
+import { findRunOfShard } from "./join-shard";
 import { numberTests } from "./number-tests";
 import type { ReceivedFile } from "./receive-files";
 
@@ -15,6 +16,13 @@ export interface StagedReport {
   results: PackedResults;
   /** Each signature with the first line of its error. */
   causes: Map<string, string>;
+}
+
+interface Staging {
+  digest: Digest;
+  settings: ProjectSettings;
+  files: ReceivedFile[];
+  shardIndex: number | null;
 }
 
 type Attached = Pick<DigestedFailure, "attachments"> & { id: string };
@@ -41,11 +49,14 @@ function attachmentsOf(failures: Attached[], files: ReceivedFile[]): IncomingAtt
 export async function stageReport(
   deps: Deps,
   report: Report,
-  { digest, settings, files }: { digest: Digest; settings: ProjectSettings; files: ReceivedFile[] },
+  { digest, settings, files, shardIndex }: Staging,
 ): Promise<StagedReport> {
   const { project, startedAt } = report;
   const tests = await numberTests(deps, project, digest.keys);
   const results = await packResults({ tests, outcomes: digest.outcomes, durationsMs: digest.durationsMs });
+  // The other shards of its run are not earlier results.
+  const run = shardIndex === null ? null : await findRunOfShard(deps.db, report, shardIndex);
+  const judged = { ...report, exceptReportId: run?.id };
   const causes = new Map<string, string>();
   const attached: Attached[] = [];
 
@@ -56,7 +67,7 @@ export async function stageReport(
       if (attachments.length > 0) attached.push({ id, attachments });
       return { ...failure, id, project, startedAt, reportId: report.id, testNumber: tests[failure.position] ?? 0 };
     });
-    const rows = JSON.stringify(await classifyFailures(deps, report, settings, failures));
+    const rows = JSON.stringify(await classifyFailures(deps, judged, settings, failures));
     await deps.db.$executeRaw`
       INSERT INTO "Failure" SELECT * FROM json_populate_recordset(NULL::"Failure", ${rows}::json)`;
   }

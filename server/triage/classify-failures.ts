@@ -13,7 +13,7 @@ interface Unclassified {
 /** Judges a new report's failures by the results stored now. */
 export async function classifyFailures<Failure extends Unclassified>(
   deps: Deps,
-  run: Pick<Report, "project" | "workflow" | "branch" | "commit" | "startedAt">,
+  run: Pick<Report, "project" | "workflow" | "branch" | "commit" | "startedAt"> & { exceptReportId?: string },
   settings: ProjectSettings,
   failures: Failure[],
 ): Promise<(Failure & Verdict & { quarantined: boolean })[]> {

@@ -1,7 +1,7 @@
 import type { ProjectSettings } from "@/lib/contracts/project-settings";
 import { findDuplicates, lockDispatch, type SubmissionResult, submitNotification } from "@/server/dispatch";
-import { VISIBLE } from "@/server/history";
 import type { Deps, Report, Tx } from "@/server/platform";
+import { hasNewerRun } from "./has-newer-run";
 import { updateBreakAlert, updateOutageAlert } from "./report-alerts";
 import { type Candidate, type RunFacts, type Skip, Thresholds } from "./thresholds";
 
@@ -24,12 +24,8 @@ export async function decideReport(
   report: Report,
   { settings, failures }: { settings: ProjectSettings; failures: Candidate[] },
 ): Promise<SubmissionResult> {
-  const { project, workflow, branch } = report;
-  const newer = await tx.report.findFirst({
-    where: { project, workflow, branch, startedAt: { gt: report.startedAt }, ...VISIBLE },
-    select: { id: true },
-  });
-  const run = runFactsOf(report, failures, newer !== null);
+  const { project, branch } = report;
+  const run = runFactsOf(report, failures, await hasNewerRun(tx, report, deps.clock.now()));
   const thresholds = new Thresholds(settings);
   const screening = thresholds.screen(run);
 

@@ -1,7 +1,21 @@
-import { setTimeout } from "node:timers/promises";
-import { uploadParameters } from "@/lib/contracts/upload";
+import { ReadableStream } from "node:stream/web";
+import { setImmediate } from "node:timers/promises";
+import { type UploadAnswer, uploadParameters } from "@/lib/contracts/upload";
 import { acceptUpload } from "@/server/intake";
 import type { Route } from "./route";
+
+const FAILURES_A_PIECE = 2000;
+
+/** With 100,000 failures the answer is 30 MB of JSON, so other requests get a turn between its pieces. */
+async function* inPieces({ failures, ...rest }: UploadAnswer): AsyncGenerator<Buffer> {
+  yield Buffer.from(`${JSON.stringify(rest).slice(0, -1)},"failures":[`);
+  for (let start = 0; start < failures.length; start += FAILURES_A_PIECE) {
+    const piece = JSON.stringify(failures.slice(start, start + FAILURES_A_PIECE)).slice(1, -1);
+    yield Buffer.from(start === 0 ? piece : `,${piece}`);
+    await setImmediate();
+  }
+  yield Buffer.from("]}");
+}
 
 export const reportRoutes: Route[] = [
   {
@@ -20,9 +34,9 @@ export const reportRoutes: Route[] = [
       // A misspelt `branch` would otherwise file the run under the default branch without a word.
       const unknown = given.filter(([name = ""]) => !Object.hasOwn(uploadParameters.shape, name));
       const ignored = unknown.map(([name]) => `The parameter "${name}" is unknown, and was ignored.`);
-      // Building and writing the answer each take a while with 100,000 failures; other requests get a turn between.
-      await setTimeout();
-      return Response.json({ ...answer, warnings: [...answer.warnings, ...ignored] }, { status: repeated ? 200 : 201 });
+      const body = ReadableStream.from(inPieces({ ...answer, warnings: [...answer.warnings, ...ignored] }));
+      const headers = { "content-type": "application/json" };
+      return new Response(body as BodyInit, { status: repeated ? 200 : 201, headers });
     },
   },
 ];

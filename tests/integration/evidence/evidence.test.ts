@@ -108,6 +108,15 @@ describe("attachments", () => {
     expect((await fetch(link)).status).toBe(401);
   });
 
+  test("are kept for as long as an attempt refers to their failure", async ({ server }) => {
+    await server.api.config.update.mutate({ project: "default", settings: { repository: "/nowhere/shop.git" } });
+    const { failureId } = await upload(server, [TRACE]);
+    await server.settle();
+    server.clock.advance(100 * 86_400);
+    await server.settle();
+    expect((await server.api.evidence.get.query({ failureId })).attachments).toHaveLength(1);
+  });
+
   test("are deleted with their evidence when retention ends, and not before", async ({ server }) => {
     await server.api.config.update.mutate({ project: "default", settings: { enabled: false } });
     const { failureId, attachments } = await upload(server, [TRACE]);

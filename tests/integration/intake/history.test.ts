@@ -225,3 +225,17 @@ test("retention deletes old reports and their counts, but keeps what an attempt 
   expect([await server.db.failure.count(), await server.db.cause.count()]).toEqual([1, 1]);
   expect([...(await countResults(server.db, { project })).values()]).toMatchObject([{ total: 1, failed: 1 }]);
 });
+
+test("neither another job of the same run nor a run dated into the future makes a report late", async ({ server }) => {
+  const earlier = server.clock.now().toISOString();
+  await run(server, [MENDED], { startedAt: "2062-01-01T00:00:00Z" });
+  await run(server, [MENDED], { runId: 7 });
+
+  expect((await run(server, [BROKEN], { runId: 6, startedAt: earlier })).decision.reason).toContain("late");
+  expect((await run(server, [BROKEN], { runId: 7, startedAt: earlier })).decision.action).toBe("notify");
+});
+
+test("the shards of a run are not each other's history", async ({ server }) => {
+  await run(server, [MENDED], { runId: 1, commit: "abc", shard: "1/2" });
+  expect(await classOf(server, [BROKEN], { runId: 1, commit: "abc", shard: "2/2" })).toBe("NEW");
+});

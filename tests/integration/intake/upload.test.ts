@@ -75,6 +75,13 @@ describe("a refusal names its cause and stores nothing", () => {
     ["unknown", '{"hello":1}', {}, /format/i],
     ["entity definitions", `<!DOCTYPE a [<!ENTITY b "c">]><testsuites/>`, {}, /entit/i],
     ["one bad report of two", form(["report", "good.xml", whole], ["report", "bad.xml", "hello"]), {}, /^bad\.xml: /],
+    [
+      "a bad report under another name",
+      form(["file", "good.xml", whole], ["file", "bad.xml", "hello"]),
+      {},
+      /^bad\.xml: /,
+    ],
+    ["no report under any name", form(["file", "a.png", "x"]), {}, /^a\.png: .*format/],
     ["attachments alone", form(["attachment", "a.png", "x"]), {}, /no report/],
     ["shard 5/4", whole, { shard: "5/4" }, /^shard: /],
     ["a time with no zone", whole, { startedAt: "2026-01-02T03:04:05" }, /^startedAt: .*zone/],
@@ -261,4 +268,14 @@ test("on request, a newly broken default branch is an alert until it is green", 
   expect(await server.api.health.alerts.query()).toMatchObject([{ title: "main has newly broken" }]);
   await server.upload(playwrightReport([{ title: "fails" }]));
   expect(await server.api.health.alerts.query()).toEqual([]);
+});
+
+test("a part of any name that is no report is an attachment", async ({ server }) => {
+  const attachments = [{ name: "log", contentType: "text/plain", path: "/ci/out/run.log" }];
+  const report = playwrightReport([{ title: "pays", error: "Error: declined", attachments }]);
+  const { status, body } = await server.upload(form(["file", "run.log", "card declined"], ["file", "r.json", report]));
+
+  expect([status, body.summary.total]).toEqual([201, 1]);
+  const evidence = await server.api.evidence.get.query({ failureId: body.failures[0].id });
+  expect(evidence.attachments).toMatchObject([{ name: "log" }]);
 });
