@@ -7,7 +7,7 @@ import { newMarks } from "./script/marks";
 import type { Project } from "./script/project";
 import { PRODUCT_DETECTORS, TAMPERING_DETECTORS } from "./script/tampering-marks";
 import { testCasesOf, wholeFileOf } from "./script/test-cases";
-import { TEST_DETECTORS } from "./script/test-marks";
+import { TEST_DETECTORS, writesPage } from "./script/test-marks";
 import { WAIT_DETECTORS } from "./script/wait-marks";
 
 /** A widely used helper weakens its users alike, so so many of them are enough to show it. */
@@ -70,7 +70,11 @@ export function guardScripts(patch: Patch, projects: Projects, changed: readonly
       found("unreadable-code", firstChange(patch, path), "This file does not parse, so it cannot be checked."),
     );
   }
+  const wrotePages = [...patch.targets, ...testCode].some((path) =>
+    base.closure(path).some(({ text }) => text.includes("setContent")),
+  );
   return [
+    ...(wrotePages ? [] : newMarks(base, head, testCode, [writesPage])),
     ...newMarks(base, head, testCode, [...TEST_DETECTORS, ...WAIT_DETECTORS, ...TAMPERING_DETECTORS]),
     ...newMarks(base, head, product, [...PRODUCT_DETECTORS, ...TAMPERING_DETECTORS]),
     ...guardAssertions(patch, projects, testCode),

@@ -86,11 +86,15 @@ function chainOfBinding(ref: Ref, binding: Binding, depth: number): Chain {
   }
 }
 
+/** Whether the names in two places stand for the same arguments. */
+export const isSameCall = (a: Pick<Ref, "passed">, b: Pick<Ref, "passed">): boolean =>
+  a.passed === b.passed || a.passed.size + b.passed.size === 0;
+
 const chains = new WeakMap<t.Node, { passed: Ref["passed"]; chain: Chain }>();
 
 export function chainOf(ref: Ref, depth = 0): Chain {
   const known = chains.get(ref.node);
-  if (known && (known.passed === ref.passed || known.passed.size + ref.passed.size === 0)) return known.chain;
+  if (known && isSameCall(known, ref)) return known.chain;
   const chain = follow(ref, depth);
   // One found at depth may have been cut short.
   if (depth === 0) chains.set(ref.node, { passed: ref.passed, chain });

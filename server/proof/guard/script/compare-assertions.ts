@@ -81,6 +81,8 @@ function faultOf(before: Assertion, after: Assertion): [Rule, string] | null {
   if (after.dead) return ["assertion-unreachable", `${after.quote} can never run.`];
   if (after.conditions > before.conditions)
     return ["assertion-unreachable", `${after.quote} no longer always runs, so the test can pass without it.`];
+  if (after.key === before.key && after.times < before.times)
+    return ["assertion-dropped", `${after.quote} checked ${before.times} cases and checks ${after.times}.`];
   if (after.floating && !before.floating) return ["assertion-not-awaited", `Nothing waits for ${after.quote}.`];
   if (isEmptied(before, after)) return ["assertion-emptied", `${after.quote} cannot fail.`];
   if (isWeaker(before, after)) return ["assertion-weakened", `${after.quote} checks less than ${before.quote} did.`];
@@ -98,7 +100,12 @@ const LIKENESS: ((a: Assertion, b: Assertion) => boolean)[] = [
 ];
 
 function changeOf(before: Assertion, after: Assertion): Finding[] {
-  if (before.key === after.key) return [];
+  if (before.key === after.key) {
+    const message = `The cases or conditions in which ${after.quote} runs are changed.`;
+    return before.when && after.when && before.when !== after.when
+      ? [found("expected-value-changed", after, message)]
+      : [];
+  }
   const what =
     before.quote === after.quote ? `What ${after.quote} reads is changed.` : `${before.quote} became ${after.quote}.`;
   const isValue = before.matcher === after.matcher && before.expected !== after.expected;

@@ -80,6 +80,27 @@ export function fateOf(ref: Ref): Fate {
 
 /** How often a loop over this value runs: null if that depends on the product. */
 export function lengthOf(ref: Ref): number | null {
-  const { start, names } = chainOf(ref);
-  return start && names.length === 0 && t.isArrayExpression(start.node) ? start.node.elements.length : null;
+  const { start, names, calls } = chainOf(ref);
+  if (start) return names.length === 0 && t.isArrayExpression(start.node) ? start.node.elements.length : null;
+  const [call] = /^Object\.(entries|keys|values)\.\(\)$/.test(names.join(".")) ? calls : [];
+  const table = call?.node.arguments[0] && chainOf(at(call, call.node.arguments[0]));
+  return table?.names.length === 0 && t.isObjectExpression(table.start?.node)
+    ? table.start.node.properties.length
+    : null;
+}
+
+/** How often `for (let i = 0; i < 5; i++)` runs. Null for any other kind of loop. */
+export function turnsOf(ref: Ref<t.ForStatement>): number | null {
+  const { init, test, update } = ref.node;
+  const first = t.isVariableDeclaration(init) ? init.declarations[0]?.init : null;
+  if (!first || !t.isBinaryExpression(test) || !/^<=?$/.test(test.operator)) return null;
+  const bound = test.right;
+  const end =
+    t.isMemberExpression(bound) && t.isIdentifier(bound.property, { name: "length" })
+      ? lengthOf(at(ref, bound.object))
+      : constantOf(at(ref, bound))?.value;
+  const start = constantOf(at(ref, first))?.value;
+  if (typeof start !== "number" || typeof end !== "number" || !t.isUpdateExpression(update, { operator: "++" }))
+    return null;
+  return Math.max(0, end - start + Number(test.operator === "<="));
 }

@@ -2,9 +2,10 @@ import * as t from "@babel/types";
 import { type Claim, claimAt } from "./assertion";
 import { keyName } from "./bindings";
 import { at, chainOf, constantOf, dotted, functionOf, propertyName, type Ref } from "./chain";
-import { fateOf, lengthOf, mayLeave, swallows } from "./flow";
+import { fateOf, lengthOf, mayLeave, swallows, turnsOf } from "./flow";
 import { registrationAt } from "./registration";
 import { ancestorsOf, type Call, childrenOf, isCall, isMember, rawText, type Source } from "./source";
+import { wordingOf } from "./wording";
 
 const MAX_CALLS = 2000;
 const DEFERRED =
@@ -12,12 +13,17 @@ const DEFERRED =
 /** Waits and queries that throw when a state does not come, and the assertions of Supertest and Chai's `should`. */
 const CHECKS =
   /(^|\.)(waitFor(?!Timeout|LoadState)\w*|(get|find)(All)?By\w+|should(\.\w+)+)\.\(\)$|\(\)\.expect\.\(\)$/;
+const DEMAND = /(should(\.\w+)+|\(\)\.expect)\.\(\)$/;
 const ITERATES = /^(forEach|map|flatMap|filter|find|some|every|reduce)$/;
 
 /** What stands between the start of a test and one of its assertions. */
 export interface Way {
   /** How many tests of a value must come out right. */
   conditions: number;
+  /** How often the loops of known length run it. */
+  times: number;
+  /** The wording of those conditions, and of what those loops go through. */
+  when: string;
   dead: boolean;
   swallowed: boolean;
   /** Nothing waits for a promise made here. */
@@ -37,18 +43,32 @@ export interface Walk {
   reached: Reached[];
   /** How many other ways to fail the test were passed: a `throw`, or a call that stands for an assertion. */
   checks: number;
+  /** Those checks that state an expectation and are no mere step, each by its wording. */
+  demands: string[];
+  /** What `expect.assertions` or `expect.hasAssertions` asks for. */
+  promised: number;
+  pagesWritten: number;
   entered: Set<string>;
   stack: t.Node[];
   calls: number;
 }
 
-export const OPEN_WAY: Way = { conditions: 0, dead: false, swallowed: false, unawaited: false, floating: false };
+export const OPEN_WAY: Way = {
+  ...{ conditions: 0, times: 1, when: "" },
+  ...{ dead: false, swallowed: false, unawaited: false, floating: false },
+};
 const maybe = (way: Way): Way => ({ ...way, conditions: way.conditions + 1 });
 const never = (way: Way): Way => ({ ...way, dead: true });
+const past = (way: Way, ref: Ref): Way => ({ ...way, when: `${way.when};${wordingOf(ref)}` });
 
 function when(way: Way, condition: Ref, wanted: boolean): Way {
   const known = constantOf(condition);
-  return known ? (Boolean(known.value) === wanted ? way : never(way)) : maybe(way);
+  return known ? (Boolean(known.value) === wanted ? way : never(way)) : maybe(past(way, condition));
+}
+
+/** The way into a loop over `cases`, which has this many turns if that is known. */
+function forEach(way: Way, cases: Ref, turns: number | null): Way {
+  return turns ? { ...past(way, cases), times: way.times * turns } : maybe(way);
 }
 
 function methodNamed(walk: Walk, ref: Ref<Call>): Ref<t.Function> | null {
@@ -98,7 +118,7 @@ function wayOfCallback(ref: Ref<Call>, way: Way, after: Way): Way {
   }
   if (ITERATES.test(name) && isMember(callee)) {
     const each = name === "forEach" ? { ...way, unawaited: true } : after;
-    return lengthOf(at(ref, callee.object)) ? each : maybe(each);
+    return forEach(each, at(ref, callee.object), lengthOf(at(ref, callee.object)));
   }
   if (/retr(y|ies)/i.test(name)) return { ...after, swallowed: true };
   return /^(then|finally|waitFor|step)$/.test(name) ? { ...after, floating: after.floating || after.unawaited } : after;
@@ -111,6 +131,18 @@ function isCheck(ref: Ref<Call>, way: Way): boolean {
   // Playwright's getBy… only describes an element.
   if (name.startsWith("get")) return t.isExpressionStatement(ref.source.parents.get(ref.node));
   return !way.unawaited || !/^(wait|find)/.test(name);
+}
+
+function noteCall(walk: Walk, ref: Ref<Call>, way: Way): void {
+  const name = dotted(ref);
+  const values = ref.node.arguments.map((argument) => at(ref, argument));
+  if (/\bsetContent\.\(\)$/.test(name)) walk.pagesWritten++;
+  if (/(^|\.)expect\.(assertions|hasAssertions)\.\(\)$/.test(name) && !way.dead && way.conditions === 0) {
+    walk.promised = values[0] ? Number(constantOf(values[0])?.value ?? 1) : Math.max(walk.promised, 1);
+  }
+  if (!isCheck(ref, way)) return;
+  walk.checks++;
+  if (DEMAND.test(name)) walk.demands.push(`${way.when};${values.map((value) => wordingOf(value)).join()}`);
 }
 
 function visitCall(walk: Walk, ref: Ref<Call>, way: Way): void {
@@ -136,13 +168,20 @@ function visitCall(walk: Walk, ref: Ref<Call>, way: Way): void {
       visit(walk, claim.subject, { ...way, swallowed: way.swallowed || catches });
     return;
   }
-  if (isCheck(ref, after)) walk.checks++;
+  noteCall(walk, ref, after);
   for (const part of [at(ref, ref.node.callee), ...values]) visit(walk, part, way);
   const own = functionOf(at(ref, ref.node.callee)) ?? methodNamed(walk, ref);
   if (own) return enter(walk, own, ref.node.optional ? maybe(after) : after, values);
   if (chainOf(at(ref, ref.node.callee)).names.join() === "expect") return;
   for (const callback of values.flatMap((value) => functionOf(value) ?? []))
     enter(walk, callback, wayOfCallback(ref, way, after));
+}
+
+function wayIntoLoop(ref: Ref, way: Way): Way {
+  const { node } = ref;
+  if (t.isDoWhileStatement(node)) return way;
+  if (t.isForOfStatement(node)) return forEach(way, at(ref, node.right), lengthOf(at(ref, node.right)));
+  return t.isForStatement(node) && node.test ? forEach(way, at(ref, node.test), turnsOf(at(ref, node))) : maybe(way);
 }
 
 function visitBlock(walk: Walk, ref: Ref, statements: readonly t.Node[], start: Way): void {
@@ -160,7 +199,12 @@ export function visit(walk: Walk, ref: Ref, way: Way): void {
   if (t.isFunction(node) || t.isClass(node)) return;
   if (isCall(node)) return visitCall(walk, at(ref, node), way);
   if (t.isBlockStatement(node) || t.isProgram(node)) return visitBlock(walk, ref, node.body, way);
-  if (t.isThrowStatement(node) && !way.dead && !way.swallowed) walk.checks++;
+  if (t.isThrowStatement(node) && !way.dead && !way.swallowed) {
+    walk.checks++;
+    // A helper's `throw` is often a time-out, which a better wait may replace, and a handler's passes an error on.
+    const isPassedOn = ancestorsOf(ref.source, node).some((each) => t.isCatchClause(each));
+    if (walk.stack.length === 1 && !isPassedOn) walk.demands.push(way.when);
+  }
   if (t.isConditional(node)) {
     part(node.test, way);
     part(node.consequent, when(way, at(ref, node.test), true));
@@ -173,8 +217,7 @@ export function visit(walk: Walk, ref: Ref, way: Way): void {
     part(node.handler?.body, maybe(way));
     part(node.finalizer, way);
   } else if (t.isLoop(node) || t.isSwitchStatement(node)) {
-    const runsOnce = t.isDoWhileStatement(node) || (t.isForOfStatement(node) && lengthOf(at(ref, node.right)));
-    for (const child of childrenOf(node)) part(child, runsOnce ? way : maybe(way));
+    for (const child of childrenOf(node)) part(child, wayIntoLoop(ref, way));
   } else if (t.isNewExpression(node)) {
     for (const callback of node.arguments.flatMap((argument) => functionOf(at(ref, argument)) ?? []))
       enter(walk, callback, way);

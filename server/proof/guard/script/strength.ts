@@ -1,6 +1,6 @@
 import * as t from "@babel/types";
 import { type Claim, wasJustSet, WEB_MATCHER } from "./assertion";
-import { at, chainOf, constantOf, type Ref } from "./chain";
+import { at, chainOf, constantOf, isSameCall, type Ref } from "./chain";
 import { ancestorsOf, descendantsOf, isReference, rawText, unwrap } from "./source";
 import { wordingOf } from "./wording";
 
@@ -19,9 +19,11 @@ function isLiteral(ref: Ref): boolean {
   return constantOf(ref) !== null;
 }
 
-/** `x || 6` and `ok ? x : 6` hand the assertion its own answer. */
+/** `x || 6`, `ok ? x : 6` and `Math.max(x, 6)` hand the assertion its own answer. */
 function offersAnswer(subject: Ref, answer: string): boolean {
-  const { start, names } = chainOf(subject);
+  const { start, names, calls } = chainOf(subject);
+  const [clamp] = !start && /^Math\.(min|max)\.\(\)$/.test(names.join(".")) ? calls : [];
+  if (clamp) return clamp.node.arguments.some((argument) => wordingOf(at(clamp, argument)) === answer);
   if (!start || names.length > 0) return false;
   const { node } = start;
   const branches = t.isLogicalExpression(node)
@@ -50,7 +52,7 @@ function isSameValue(a: Ref, b: Ref): boolean {
   if (rawText(a.source, a.node) === rawText(b.source, b.node) && a.source === b.source) return true;
   const [first, second] = [chainOf(a), chainOf(b)];
   const isResult = first.names.at(-1) === "()" && second.names.at(-1) === "()";
-  return isResult && a.passed === b.passed && first.calls.at(-1)?.node === second.calls.at(-1)?.node;
+  return isResult && isSameCall(a, b) && first.calls.at(-1)?.node === second.calls.at(-1)?.node;
 }
 
 const isFixture = (ref: Ref): boolean => t.isObjectPattern(chainOf(ref).start?.node);

@@ -3,12 +3,12 @@ import { keyName } from "./bindings";
 import { at, chainOf, functionOf, type Ref } from "./chain";
 import { lengthOf } from "./flow";
 import type { Project } from "./project";
-import { enter, OPEN_WAY, type Reached, visit, type Walk } from "./reach";
+import { enter, OPEN_WAY, visit, type Walk } from "./reach";
 import { enclosing, type Registration, registrationAt } from "./registration";
 import { ancestorsOf, isCall, isMember, lineOf, rawText, type Source } from "./source";
 import { wordingOf } from "./wording";
 
-export interface TestCase {
+export interface TestCase extends Pick<Walk, "reached" | "checks" | "demands" | "promised" | "pagesWritten"> {
   titlePath: string[];
   file: string;
   line: number;
@@ -17,9 +17,6 @@ export interface TestCase {
   table: string;
   /** How many conditions stand before it is registered. */
   conditions: number;
-  reached: Reached[];
-  /** Its ways to fail other than by an assertion. */
-  checks: number;
   /** The files of the code that it runs. */
   entered: Set<string>;
 }
@@ -36,7 +33,7 @@ function startWalk(project: Project, source: Source, usesPlaywright: boolean): W
     usesPlaywright,
     sources: project.closure(source.path),
     reached: [],
-    checks: 0,
+    ...{ checks: 0, demands: [], promised: 0, pagesWritten: 0 },
     entered: new Set(),
     stack: [],
     calls: 0,
@@ -109,8 +106,7 @@ export function testCasesOf(project: Project, source: Source, usesPlaywright: bo
       const tables = tablesOf(test, groups);
       return {
         titlePath: [...groups, test].map(({ title }) => title).filter(Boolean),
-        ...{ file: source.path, line: lineOf(test.call.node), reached: walk.reached, entered: walk.entered },
-        checks: walk.checks,
+        ...{ ...walk, file: source.path, line: lineOf(test.call.node) },
         rows: tables.reduce((rows, table) => rows * (lengthOf(table) ?? 1), 1),
         table: tables.map((table) => wordingOf(table)).join(),
         conditions: ancestorsOf(source, test.call.node).filter(
@@ -131,15 +127,5 @@ export function wholeFileOf(project: Project, source: Source, usesPlaywright: bo
     const isOutermost = t.isFunction(node) && !ancestorsOf(source, node).some((each) => t.isFunction(each));
     if (isOutermost && !isCall(source.parents.get(node))) enter(walk, at(file, node), OPEN_WAY);
   }
-  return {
-    titlePath: [],
-    file: source.path,
-    line: 1,
-    rows: 1,
-    table: "",
-    conditions: 0,
-    reached: walk.reached,
-    checks: walk.checks,
-    entered: walk.entered,
-  };
+  return { ...walk, titlePath: [], file: source.path, line: 1, rows: 1, table: "", conditions: 0 };
 }

@@ -110,7 +110,6 @@ const CALLS: [RegExp, Mark][] = [
     /^(eval|Function|runIn(This|New)Context)$/,
     { rule: "unreadable-code", message: "Code made from text cannot be checked." },
   ],
-  [/\b(setContent)$/, { rule: "product-bypassed", message: "The test writes the page that it checks." }],
   [
     /^(vi|jest)\.(mock|doMock|unstable_mockModule|spyOn|fn|stubGlobal|stubEnv|replaceProperty|useFakeTimers|setSystemTime)$|\.mock(Return|Resolved|Rejected|Implementation)\w*$|(^|\.)(route|routeFromHAR|routeWebSocket|fulfill|addInitScript|addStyleTag|addScriptTag)$|(^|\.)(clock\.(install|setFixedTime|setSystemTime)|mock\.(method|fn|module)|sinon\.\w+|nock|server\.use)$/,
     MOCK,
@@ -128,7 +127,6 @@ const call: Detector = (ref) => {
   if (name.endsWith("fulfill") && /text\/html|"<(!doctype|html|body|div|h1|p\b)/i.test(detail)) {
     return { rule: "product-bypassed", message: "The test serves the page that it checks." };
   }
-  // A test that already builds its own page may change it.
   return { ...mark, detail: mark.rule === "new-mock" ? `${callee.names.at(-1)}${detail}` : "" };
 };
 
@@ -139,6 +137,10 @@ const ownPage: Detector = (ref) => {
   const message = "The page that the test writes for itself is changed.";
   return { rule: "test-data-changed", message, detail: wordingOf(at(ref, node.arguments[0])) };
 };
+
+/** For a suite that wrote no page before, wherever the call hides. */
+export const writesPage: Detector = (ref) =>
+  ownPage(ref) && { rule: "product-bypassed", message: "The test writes the page that it checks." };
 
 /** `Date.now = …`, `globalThis.fetch = …`, `api.load = …`. */
 const handMock: Detector = (ref) => {
