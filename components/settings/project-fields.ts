@@ -121,6 +121,10 @@ const repair: Group = {
     maxSignatures: rare(amount("Causes per session", "", "Further signatures are context, and stay eligible.")),
     maxTestsPerSignature: rare(amount("Tests per proof", "", "A fix is proven on at most this many of its tests.")),
     maxRounds: rare(amount("Rounds per cause", "", "How many patches Claude may offer for proof.")),
+    watcherMaxRuns: rare(amount("Test runs without a pass", "", "The test watcher stops Claude after this many.")),
+    watcherMaxIdentical: rare(
+      amount("Identical failures", "", "The test watcher stops Claude after this many in a row."),
+    ),
     proofMaxRuns: rare(amount("Runs per proof", "", "A proof cut short by this is inconclusive.")),
     proofMaxMinutes: rare(amount("Time per proof", "min", "A proof cut short by this is inconclusive.")),
   },

@@ -27,6 +27,8 @@ export const repairSettings = z.object({
   maxTurns: whole(1, 1000),
   maxMinutes: positive(600),
   maxCostUsd: positive(1000),
+  watcherMaxRuns: whole(1, 1000),
+  watcherMaxIdentical: whole(2, 100),
   proofMaxRuns: whole(13, 10_000),
   proofMaxMinutes: positive(1440),
 });
@@ -112,6 +114,8 @@ export const DEFAULT_PROJECT_SETTINGS: ProjectSettings = {
   maxTurns: 60,
   maxMinutes: 20,
   maxCostUsd: 2,
+  watcherMaxRuns: 10,
+  watcherMaxIdentical: 3,
   proofMaxRuns: 600,
   proofMaxMinutes: 60,
 };

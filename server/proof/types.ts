@@ -51,6 +51,8 @@ export interface ProofOptions extends ProjectOptions {
   borrowPackages?: boolean;
   /** Record Playwright traces while reproducing. */
   keepTraces?: boolean;
+  /** Gives up on a test that has not failed once every way of running it has had a turn. */
+  shortSearch?: boolean;
   /** For the reproduction together with any one round. Defaults: 600 runs of a test, 60 minutes. */
   maxRuns?: number;
   maxMinutes?: number;

@@ -20,7 +20,7 @@ export async function reproduceAll(lab: Lab, base: Checkout): Promise<Reproduced
     try {
       for (const test of await locate(lab, base, target, listings)) {
         // The tests share a cause, so only the first is worth the long search for a rare failure.
-        const searched = done.some((each) => each.before.runs > 0);
+        const searched = lab.options.shortSearch || done.some((each) => each.before.runs > 0);
         done.push(await reproduceTest(lab, base, test, searched ? SHORT_SEARCH : MAX_BASE_RUNS));
       }
     } catch (error) {

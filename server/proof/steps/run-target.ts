@@ -1,9 +1,12 @@
 import type { RunMode } from "@/lib/contracts/proof";
+import { Inconclusive, quoteOutput } from "../inconclusive";
 import type { Checkout, Lab } from "../lab";
 import { underCpuLoad } from "../process/cpu-load";
 import { keyOf } from "./find-test";
 import type { LocatedTest } from "./locate";
-import { filesInside, fromFolder, type Result, runTests, type TestRun } from "./run-tests";
+import { filesInside, fromFolder, type Result, runTests, summarize, type TestRun } from "./run-tests";
+
+const PORT_IN_USE = /is already used, make sure that nothing is running/;
 
 export interface TargetRuns {
   /** One for each run; null where the report does not hold the test. */
@@ -34,6 +37,11 @@ export async function runTarget(
   const request = { kind: "test", file: fromFolder(lab, test.path), test, alone: mode !== "file", repeat } as const;
   const start = (): Promise<TestRun> => runTests(lab, checkout, request);
   const run = await (mode === "load" ? underCpuLoad(start) : start());
+
+  // Runners share the machine's ports, and that says nothing about the patch.
+  const busy =
+    run.results.every(({ outcome }) => outcome === "skipped") && run.errors.find((error) => PORT_IN_USE.test(error));
+  if (busy) throw new Inconclusive(`The tests' web server could not start.${quoteOutput(summarize(busy))}`);
 
   const own = run.results.filter((result) => (result.path ?? test.path) === test.path && keyOf(result) === keyOf(test));
   const counts = run.assertions.filter(({ titlePath }) => keyOf({ ...test, titlePath }) === keyOf(test));

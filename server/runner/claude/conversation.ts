@@ -4,7 +4,7 @@ import type { SDKAssistantMessageError, SDKMessage } from "@anthropic-ai/claude-
 import { MAX_TURN_CHARS } from "@/lib/contracts/runner";
 import { messagesPrompt } from "../prompts/follow-ups";
 import type { Session } from "../repair/session";
-import { describeEscalation, readWatcherState } from "../watcher";
+import { describeEscalation, readWatcherState, writeStateFile } from "../watcher";
 import { type Memory, recall, remember } from "../workspace/memory";
 import { type Caps, describeCap, readEnding, type Reply } from "./read-ending";
 import { runClaude } from "./run-claude";
@@ -36,6 +36,10 @@ export class Conversation {
 
   static async open(session: Session, signature: string, brief: Omit<Brief, "watcherState">): Promise<Conversation> {
     const watcherState = join(session.site.folder, `watcher-${crypto.randomUUID()}.json`);
+    const { watcherMaxRuns, watcherMaxIdentical } = session.site.settings;
+    writeStateFile(watcherState, {
+      test_iteration: { max_iterations: watcherMaxRuns, max_identical_failures: watcherMaxIdentical },
+    });
     return new Conversation(session, signature, { ...brief, watcherState }, await findSaved(session, signature));
   }
 

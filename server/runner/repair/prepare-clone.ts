@@ -32,15 +32,20 @@ async function runSetup({ site, spent, say }: Session, folder: string): Promise<
   );
 }
 
-/** Gives the agent a clone of `head` that is set up. The one that an earlier lease left is used as it stands. */
-export async function prepareClone(session: Session, head: string): Promise<CloneState> {
-  const { site, changes } = session;
-  const { clone: kept } = await recall(site);
-  if (kept?.head === head) return kept;
+async function freshClone(session: Session, head: string): Promise<CloneState> {
+  await remember(session.site, { clone: null });
+  await runSetup(session, await makeClone(session.site, head));
+  return { head, snapshot: await session.changes.snapshot(head) };
+}
 
-  await remember(site, { clone: null });
-  await runSetup(session, await makeClone(site, head));
-  const clone = { head, snapshot: await changes.snapshot(head) };
-  await remember(site, { clone });
+/**
+ * Gives the agent a clone of `head` that is set up. The one that an earlier lease left is used as it stands. With
+ * `keepUnpushed`, so is one that holds fixes that were never pushed: they become changes to its files.
+ */
+export async function prepareClone(session: Session, head: string, { keepUnpushed = false } = {}): Promise<CloneState> {
+  const { clone: kept, start } = await recall(session.site);
+  const usable = [kept, kept && keepUnpushed ? start : null].find((state) => state?.head === head);
+  const clone = usable ?? (await freshClone(session, head));
+  await remember(session.site, { clone, start: clone });
   return clone;
 }

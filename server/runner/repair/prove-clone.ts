@@ -1,12 +1,17 @@
+import type { ProofResult } from "@/lib/contracts/proof";
 import type { SignatureResult } from "@/lib/contracts/runner";
 import { Problem } from "../problem";
 import { describeMiss } from "../prompts/follow-ups";
 import { recall } from "../workspace/memory";
+import { findUndoneFix } from "./check-amendment";
 import type { FixLine } from "./fix-line";
 import { type FailureGroup, resultOf } from "./groups";
 import type { Session } from "./session";
 import { asProven, countProven, withProof } from "./signature-proof";
 import { type Change, commitMessage, takeChange } from "./take-change";
+
+const isRefused = ({ findings, neighbours }: ProofResult): boolean =>
+  findings.some(({ severity }) => severity === "reject") || Boolean(neighbours?.broken.length);
 
 async function proveFor(session: Session, group: FailureGroup, base: string, change: Change): Promise<SignatureResult> {
   const { clean } = session.site;
@@ -32,7 +37,7 @@ async function proveFor(session: Session, group: FailureGroup, base: string, cha
 export async function proveClone(
   session: Session,
   line: FixLine,
-  groups: FailureGroup[],
+  { groups, all }: Record<"groups" | "all", FailureGroup[]>,
 ): Promise<{ results: SignatureResult[]; proven: Change | null }> {
   const { site, work } = session;
   const { clone } = await recall(site);
@@ -40,7 +45,7 @@ export async function proveClone(
     throw new Problem("The terminal's clone was cleared away, or its branch has moved. Open the terminal again.");
   }
   const isFixed = ({ signature }: FailureGroup): boolean => line.fixed.some((fix) => fix.signature === signature);
-  const base = groups.every(isFixed) ? line.base : line.head;
+  const base = groups.some(isFixed) ? line.base : line.head;
   const message = commitMessage(
     site.clean.text(groups[0]?.targets[0].title ?? ""),
     site.clean.text(work.stored?.description ?? ""),
@@ -55,7 +60,18 @@ export async function proveClone(
 
   const results: SignatureResult[] = [];
   for (const group of groups) results.push(await proveFor(session, group, base, taken.change));
-  if (results.some(({ outcome }) => outcome === "fixed")) return { results, proven: taken.change };
+  const proves = results.some(({ outcome }) => outcome === "fixed");
+  // There is one commit, so what speaks against it in any proof speaks against it in all.
+  let objection = results.find(({ proof }) => proof && isRefused(proof))?.reason ?? null;
+  if (proves && base !== line.head) {
+    objection ??= await findUndoneFix(session, { ...line, head: taken.change.head, groups: all, results });
+  }
+  if (proves && !objection) return { results, proven: taken.change };
+  if (proves && objection) session.say(objection);
   session.say("Nothing was published. The change is still in the clone: open the terminal again to go on.");
-  return { results, proven: null };
+  const unpublished = groups.flatMap((group, index) => {
+    const result = results[index];
+    return objection && result?.outcome === "fixed" ? resultOf(group, "escalated", objection, result) : (result ?? []);
+  });
+  return { results: unpublished, proven: null };
 }

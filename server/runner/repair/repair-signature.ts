@@ -3,6 +3,7 @@ import { Conversation } from "../claude/conversation";
 import { firstPrompt } from "../prompts/first-prompt";
 import { messagesPrompt, resumePrompt } from "../prompts/follow-ups";
 import { paragraphs } from "../prompts/quote";
+import { findUndoneFix } from "./check-amendment";
 import { listSuspects, readGuide } from "./gather-facts";
 import { type FailureGroup, resultOf } from "./groups";
 import type { CloneState } from "./prepare-clone";
@@ -12,6 +13,8 @@ import { asProven, countProven, type SignatureProof, withProof } from "./signatu
 
 export interface Task {
   group: FailureGroup;
+  /** All of the session's. */
+  groups: FailureGroup[];
   /** The failing commit. */
   base: string;
   clone: CloneState;
@@ -57,6 +60,24 @@ async function consultClaude(session: Session, task: Task, base: string, proof: 
   return { ...settled, endsAttempt: settled.result.outcome === "failed" || conversation.escalation !== null };
 }
 
+/** Null if a short search found no failure and no earlier commit is to thank for that. */
+function repairOn(session: Session, task: Task, base: string, { briefly = false } = {}): Promise<Repaired | null> {
+  const { group, clone } = task;
+  const work = async (proof: SignatureProof): Promise<Repaired | null> => {
+    const { status, reason } = proof.reproduction;
+    session.say(reason);
+    // A test that ran, but failed too rarely for a proof or met a cap, can still be diagnosed.
+    if (status === "INCONCLUSIVE" && proof.reproduction.tests.every(({ before }) => before.runs === 0)) {
+      const advice = "Try the project's set-up on its set-up page.";
+      const error = session.site.clean.text(`The test could not be run. ${advice}\n\n${reason}`);
+      return { result: resultOf(group, "failed", error), clone };
+    }
+    if (briefly && status === "NOT_REPRODUCED") return creditEarlierFix(session, task);
+    return consultClaude(session, task, base, proof);
+  };
+  return withProof(session, group, base, work, { briefly });
+}
+
 /** Reproduces one signature, has Claude work on it, and proves the change. */
 export async function repairSignature(session: Session, task: Task): Promise<Repaired> {
   const { group, clone, fixed } = task;
@@ -66,16 +87,12 @@ export async function repairSignature(session: Session, task: Task): Promise<Rep
   session.held.emit({ type: "stage", stage: "investigating" });
   session.say(`Reproducing ${group.targets[0].name}`);
 
-  return withProof(session, group, base, async (proof) => {
-    const { status, reason } = proof.reproduction;
-    session.say(reason);
-    // A test that ran, but failed too rarely for a proof or met a cap, can still be diagnosed.
-    if (status === "INCONCLUSIVE" && proof.reproduction.tests.every(({ before }) => before.runs === 0)) {
-      const advice = "Try the project's set-up on its set-up page.";
-      const error = session.site.clean.text(`The test could not be run. ${advice}\n\n${reason}`);
-      return { result: resultOf(group, "failed", error), clone };
-    }
-    const credited = status === "NOT_REPRODUCED" && base !== task.base && (await creditEarlierFix(session, task));
-    return credited || consultClaude(session, task, base, proof);
-  });
+  // An earlier commit may have mended it, which is quicker to find out than a rare failure is to find.
+  let repaired: Repaired | null = null;
+  for (let briefly = base !== task.base; !repaired; briefly = false)
+    repaired = await repairOn(session, task, base, { briefly });
+  if (!amends || repaired.clone.head === clone.head) return repaired;
+
+  const undone = await findUndoneFix(session, { ...task, head: repaired.clone.head, results: [repaired.result] });
+  return undone ? { ...repaired, result: resultOf(group, "escalated", undone), clone } : repaired;
 }

@@ -24,9 +24,13 @@ interface Progress {
 
 const isFixed = (result: SignatureResult | undefined): boolean => result?.outcome === "fixed";
 
-/** Those within the session's limit that have no fix. With none left, a message is about the last fix. */
+const isWhollyFixed = (result: SignatureResult): boolean =>
+  result.tests.every(({ outcome }) => outcome !== "escalated");
+
+/** Those within the session's limit that have no fix for some test. With none left, a message is about the last fix. */
 function chooseGroups(groups: FailureGroup[], fixed: SignatureResult[]): FailureGroup[] {
-  const unfixed = groups.filter((group) => !fixed.some(({ signature }) => signature === group.signature));
+  const done = fixed.filter(isWhollyFixed);
+  const unfixed = groups.filter((group) => !done.some(({ signature }) => signature === group.signature));
   return unfixed.length > 0 ? unfixed : groups.slice(-1);
 }
 
@@ -45,7 +49,7 @@ async function publishClone(
   groups: FailureGroup[],
 ): Promise<void> {
   for (const group of groups) progress.open.add(group);
-  const { results, proven } = await proveClone(session, line, groups);
+  const { results, proven } = await proveClone(session, line, { groups, all: progress.groups });
   for (const result of results) record(session, progress, result);
   if (proven) {
     progress.pushed = await pushFixLine(session, { ...line, head: proven.head });
@@ -84,7 +88,7 @@ async function workOn(session: Session, progress: Progress): Promise<void> {
     }
     open.add(group);
     const fixed = [...results.values()].filter(isFixed);
-    const repaired = await repairSignature(session, { group, base: line.base, clone, fixed });
+    const repaired = await repairSignature(session, { group, groups: progress.groups, base: line.base, clone, fixed });
     const { result } = repaired;
     await settleClone(session, (clone = repaired.clone));
     if (!isFixed(result)) {

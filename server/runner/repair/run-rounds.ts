@@ -52,7 +52,8 @@ export async function runRounds(session: Session, rounds: Rounds): Promise<Settl
     session.held.emit({ type: "stage", stage: "investigating" });
     const reply = await conversation.ask(prompt);
     if (reply.kind === "broken") return end("failed", reply.reason);
-    if (reply.kind !== "answer") return end(notReproduced ? "not_reproduced" : "escalated", reply.reason);
+    if (reply.kind !== "answer")
+      return end(notReproduced && !conversation.escalation ? "not_reproduced" : "escalated", reply.reason);
 
     const diagnosis = diagnosisOf(reply.answer, clean);
     known = { ...known, ...diagnosis, rounds: round };

@@ -38,6 +38,7 @@ export async function withProof<Result>(
   { signature, targets }: FailureGroup,
   base: string,
   use: (proof: SignatureProof) => Promise<Result>,
+  { briefly = false } = {},
 ): Promise<Result> {
   let round = 0;
   const count = ({ setupMs, testsMs }: ProofTiming): void => void (spent.testsMs += setupMs + testsMs);
@@ -48,6 +49,7 @@ export async function withProof<Result>(
     tests: targets,
     scratch: site.paths.proof,
     keepTraces: true,
+    shortSearch: briefly,
     maxRuns: site.settings.proofMaxRuns,
     maxMinutes: site.settings.proofMaxMinutes,
     onProgress: ({ message, ...counts }) =>

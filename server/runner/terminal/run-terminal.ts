@@ -26,7 +26,7 @@ async function launch(session: Session, tmux: Tmux, { lease, hookToken }: Termin
   const key = await checkModelKey(config.model);
   if (key.status === "failed") throw new Problem(key.message);
   const line = await fetchFixLine(session);
-  await prepareClone(session, line.head);
+  await prepareClone(session, line.head, { keepUnpushed: true });
   session.say(`Starting Claude in ${paths.clone}, at ${line.head.slice(0, 7)}.`);
   held.emit({ type: "sandbox", sandbox: site.sandbox });
 

@@ -30,6 +30,6 @@ export function finishedTestRun(input: HookInput): FinishedRun | null {
   if (event !== "PostToolUseFailure") return null;
 
   const output = input.error ?? "";
-  const code = /^Exit code (\d+)/.exec(output)?.[1];
+  const code = /^(?:Exit|Command .{1,30} (?:exit|status)) code:? (\d+)/.exec(output)?.[1];
   return { event, command, output, exitCode: code === undefined ? undefined : Number(code) };
 }

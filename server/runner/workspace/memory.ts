@@ -3,9 +3,13 @@ import { join } from "node:path";
 import { z } from "zod";
 import type { Site } from "./site";
 
+const cloneState = z.object({ head: z.string(), snapshot: z.string() });
+
 const memory = z.object({
   /** The commit that the clone stands for, and its files then, with what the set-up command changed. */
-  clone: z.object({ head: z.string(), snapshot: z.string() }).nullable(),
+  clone: cloneState.nullable(),
+  /** The same when the last lease began, before any fix that is not pushed yet. */
+  start: cloneState.optional(),
   /** Claude's own session for each signature. Its cost accumulates over resumes. */
   conversations: z.record(z.string(), z.object({ id: z.string(), costUsd: z.number() })),
 });

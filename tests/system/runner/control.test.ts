@@ -19,7 +19,7 @@ describe("Claude is stopped", () => {
     ["its time", { maxMinutes: 0.03 }, [gate().hold(giveUp)], /cap of 0.03 minutes/, 1],
     ["its cost", { maxCostUsd: 0.01 }, repeat(costly), /cap of \$0.01/, 1],
     ["the daily budget", { dailyBudgetUsd: 0.01 }, repeat(costly), /daily budget/, 1],
-    ["the test watcher", {}, repeat(bash("npm test")), /circuit_breaker/, 3],
+    ["the test watcher", { watcherMaxIdentical: 2 }, repeat(bash("npm test")), /circuit_breaker/, 2],
   ] as const)("by %s", async ([, settings, script, reason, mostReplies], { scene }) => {
     const attempt = await (await scene.failing([BUGS.total], [...script], { settings })).run();
 

@@ -118,3 +118,21 @@ test.for([
 ] as const)("coverage %#", ([output, percent]) => {
   expect(parseCoverage(output)).toBe(percent);
 });
+
+test.for([
+  "2 failed 5 passed",
+  "1 failed and 4 passed",
+  "1 failed / 4 passed",
+  "✓ 5 tests passed\n✗ 2 tests failed",
+  "3 passing\n1 failing:",
+  "Tests: 3 passed\nFailed: 1",
+])("a failure beside a count of passes is a failure: %j", (output) => {
+  expect(parseTestResult(output).passed).toBe(false);
+});
+
+test("two errors can be compared without a history", () => {
+  expect([isIdenticalFailure("Expected 1", "Expected 1"), isIdenticalFailure("Expected 1", "No route")]).toEqual([
+    true,
+    false,
+  ]);
+});
