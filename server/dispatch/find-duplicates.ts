@@ -50,7 +50,7 @@ export async function findDuplicates(db: Db, query: DuplicateQuery): Promise<Map
     const cover = covers.get(keyOf(failure));
     const attempts = unsuccessful.get(keyOf(failure)) ?? 0;
     if (cover) {
-      const reason = `${COVERED_BY[cover.kind]} on ${cover.branch} already covers the same test and error.`;
+      const reason = `${COVERED_BY[cover.kind]} on ${cover.branch} already covers the same test and error, so this is a duplicate.`;
       duplicates.set(failure.id, { code: "duplicate", reason });
     } else if (attempts >= query.settings.maxUnsuccessfulAttempts) {
       const reason = `The same test and error already had ${plural(attempts, "unsuccessful attempt")}. A person can still request a fix.`;

@@ -97,8 +97,9 @@ export async function checkRerun(deps: Deps, { reportId }: { reportId: string })
   const attempts = await deps.db.attempt.findMany({
     where: {
       project,
-      status: { in: ["fixed", "partial"] },
       AND: [
+        // A published fix stands while its attempt is being continued.
+        { OR: [{ status: { in: ["fixed", "partial"] } }, { review: { not: null } }] },
         { OR: [{ branch }, { fixBranch: branch }, ...(pr === null ? [] : [{ prNumber: pr }])] },
         { OR: [{ review: "open" }, { mergedAt: { gte: watchedSince } }, { completedAt: { gte: watchedSince } }] },
       ],

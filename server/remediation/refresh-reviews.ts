@@ -1,10 +1,20 @@
 import { SYSTEM_ACTOR } from "@/server/access";
-import type { Attempt, Deps, Report } from "@/server/platform";
+import { outcomesInReport } from "@/server/history";
+import type { Attempt, Db, Deps, Report } from "@/server/platform";
 import { getConfig } from "@/server/settings";
 import { locateRepository } from "./github/locate";
 import { findPull, reviewOf } from "./github/pulls";
 import { reviewInGit } from "./review-in-git";
 import { setReview } from "./set-review";
+
+/** With no forge to ask, the tests' passing on a later commit of the target branch stands for the merge. */
+async function passesAfter(db: Db, { id, commit, completedAt }: Attempt, report: Report): Promise<boolean> {
+  if (!completedAt || report.startedAt < completedAt || (commit !== null && report.commit === commit)) return false;
+  const tests = await db.attemptTest.findMany({ where: { attemptId: id, outcome: "fixed" } });
+  const numbers = tests.flatMap(({ testNumber }) => testNumber ?? []);
+  const outcomes = await outcomesInReport(db, report.id, numbers);
+  return numbers.length > 0 && numbers.every((number) => outcomes.get(number) === "passed");
+}
 
 async function refresh(deps: Deps, attempt: Attempt, report?: Report): Promise<void> {
   const { id } = attempt;
@@ -22,6 +32,8 @@ async function refresh(deps: Deps, attempt: Attempt, report?: Report): Promise<v
   } else if (attempt.fixBranch && settings.repository) {
     const { review, inCommit } = await reviewInGit(settings.repository, attempt, report?.commit ?? null, deps.stopping);
     await setReview(deps, SYSTEM_ACTOR, { id, review, mergedAt: inCommit ? report?.startedAt : undefined });
+  } else if (attempt.external && report && (await passesAfter(deps.db, attempt, report))) {
+    await setReview(deps, SYSTEM_ACTOR, { id, review: "merged", mergedAt: report.startedAt });
   }
 }
 

@@ -62,6 +62,7 @@ function hintFor(status: number): string {
 export function readAnswer(result: CallResult, mask: (text: string) => string): SendOutcome {
   if (result.kind === "interrupted") return INTERRUPTED;
   if (result.kind !== "answered") {
+    // A dropped connection is how a port forwarder says that the server behind it is down.
     return failure(`The agent server ${result.problem}.`, { mayHaveArrived: result.kind === "timed-out" });
   }
   const { status, ok, headers, body } = result;

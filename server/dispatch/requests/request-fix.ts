@@ -13,9 +13,12 @@ import { type CountedFailure, createNotification } from "../queue/create-notific
 import { deliver } from "../queue/deliver";
 import { SEND_ENDED } from "../queue/jobs";
 import { storable } from "../text";
+import { describeReach } from "./describe-reach";
 import { describeResult, type RequestResult } from "./describe-result";
 import { joinRequest } from "./join-request";
 import { requireEnabled } from "./require-enabled";
+
+const MAX_REPORTS = 20;
 
 export interface FixRequest {
   failureIds: string[];
@@ -35,7 +38,8 @@ interface Placed {
   sends: Send[];
 }
 
-async function readRequest(db: Db, { failureIds, notes }: FixRequest): Promise<Requested> {
+/** By report, the newest first. */
+async function readRequest(db: Db, { failureIds, notes }: FixRequest): Promise<Requested[]> {
   const failures = await db.failure.findMany({
     where: { id: { in: failureIds }, report: VISIBLE },
     select: {
@@ -50,12 +54,18 @@ async function readRequest(db: Db, { failureIds, notes }: FixRequest): Promise<R
   const found = new Set(failures.map(({ id }) => id));
   const missing = failureIds.find((id) => !found.has(id));
   if (missing !== undefined) throw new AppError("not_found", `There is no failure with the id ${missing}.`);
-  const [reportId, other] = new Set(failures.map((failure) => failure.reportId));
-  if (!reportId || other) {
-    throw new AppError("bad_request", "The failures of a request must come from one report. Make a request for each.");
+  const reports = await db.report.findMany({
+    where: { id: { in: [...new Set(failures.map(({ reportId }) => reportId))] } },
+    orderBy: { startedAt: "desc" },
+  });
+  if (reports.length > MAX_REPORTS) {
+    throw new AppError("bad_request", `A request may name failures of ${MAX_REPORTS} reports at most.`);
   }
-  const report = await db.report.findUniqueOrThrow({ where: { id: reportId } });
-  return { report, failures, notes: storable(notes ?? "").trim() || null };
+  return reports.map((report) => ({
+    report,
+    failures: failures.filter(({ reportId }) => reportId === report.id),
+    notes: storable(notes ?? "").trim() || null,
+  }));
 }
 
 /** Joins what is queued or being repaired, and makes one notification of the rest. */
@@ -107,10 +117,7 @@ async function awaitAnswer({ db, signals, stopping }: Deps, id: string): Promise
   }
 }
 
-/** Request Claude Fix: sends at once, whatever the thresholds, the cooldown and the queue say. */
-export async function requestFix(deps: Deps, actor: Actor, request: FixRequest): Promise<RequestResult> {
-  requirePermission(actor, "engineer");
-  const requested = await readRequest(deps.db, request);
+async function sendRequest(deps: Deps, actor: Actor, requested: Requested): Promise<RequestResult> {
   const { notificationId, joinedFailures, sends } = await transact(deps, (tx) => place(deps, tx, actor, requested));
   await Promise.all(sends.map((send) => deliver(deps, send)));
   const sentHere = sends.some(({ payload }) => payload.notificationId === notificationId);
@@ -135,4 +142,21 @@ export async function requestFix(deps: Deps, actor: Actor, request: FixRequest):
     : " Your notes were passed to Claude.";
   const message = `The request joined the repair that is already under way.${requested.notes ? fateOfNotes : ""}`;
   return { ...result, status: "joined", message };
+}
+
+/** Request Claude Fix: sends at once, whatever the thresholds, the cooldown and the queue say. */
+export async function requestFix(deps: Deps, actor: Actor, request: FixRequest): Promise<RequestResult> {
+  requirePermission(actor, "engineer");
+  const parts = await readRequest(deps.db, request);
+  for (const { report } of parts) await requireEnabled(deps.db, report.project);
+  const results: RequestResult[] = [];
+  for (const requested of parts) {
+    const result = await sendRequest(deps, actor, requested);
+    const caveat = await describeReach(deps, result, requested);
+    results.push({ ...result, message: [result.message, caveat].filter(Boolean).join(" ") });
+  }
+  const [newest, ...others] = results;
+  if (!newest) throw new AppError("bad_request", "Choose at least one failure.");
+  const rest = others.map(({ message }) => ` For an earlier report: ${message}`);
+  return { ...newest, message: newest.message + rest.join("") };
 }

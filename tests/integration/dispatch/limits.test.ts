@@ -273,13 +273,15 @@ describe("Request Claude Fix", () => {
     expect(agent.accepted()).toMatchObject([{ notes: "Please." }]);
   });
 
-  test("refuses unknown failures and those of several reports", async ({ regreen }) => {
+  test("refuses unknown failures, and sends those of several reports apart", async ({ regreen }) => {
     await regreen.configure({ minFailedTests: 5 });
     const failureIds = [...(await regreen.report(["a"])).failureIds, ...(await regreen.report(["b"])).failureIds];
     const request = regreen.api.remediation.request.mutate;
-    await expect(request({ failureIds })).rejects.toThrow("one report");
     await expect(request({ failureIds: [...failureIds, "unknown"] })).rejects.toThrow("no failure with the id unknown");
     await expect(request({ failureIds: [] })).rejects.toThrow("at least one");
     expect(await regreen.db.notification.count()).toBe(0);
+
+    expect(await request({ failureIds })).toMatchObject({ status: "accepted" });
+    expect(await regreen.db.attempt.count()).toBe(2);
   });
 });

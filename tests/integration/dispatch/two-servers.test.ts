@@ -1,10 +1,7 @@
-import { spawn } from "node:child_process";
-import { once } from "node:events";
-import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
-import { childEnv, packageFile } from "@/server/system";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { accepts, type AgentServer, isDown, startAgentServer } from "../../support/agent-server";
-import { ADMIN_TOKEN, apiClient } from "../../support/api-client";
 import { createStorage, POSTGRES_URL } from "../../support/database";
+import { type ServerProcess, startProcess } from "../../support/regreen-process";
 import { playwrightReport } from "../../support/reports";
 import { envFor } from "./support";
 
@@ -13,28 +10,21 @@ const PATIENT = { timeout: 60_000, interval: 200 };
 describe.runIf(POSTGRES_URL)("two server processes on one PostgreSQL", () => {
   const undo: (() => Promise<unknown>)[] = [];
   let agent: AgentServer;
-  let one: ReturnType<typeof apiClient>;
-  let two: ReturnType<typeof apiClient>;
+  let one: ServerProcess;
+  let two: ServerProcess;
 
-  async function startProcess(env: Record<string, string>) {
-    const child = spawn(process.execPath, [packageFile("bin", "regreen.mjs"), "start", "--api-only"], {
-      env: childEnv({ PORT: "0", REGREEN_RUNNERS: "0", REGREEN_ADMIN_TOKEN: ADMIN_TOKEN, ...env }) as NodeJS.ProcessEnv,
-      stdio: ["ignore", "pipe", "inherit"],
-    });
-    const exited = once(child, "exit");
-    undo.push(() => (child.kill(), exited));
-    let output = "";
-    child.stdout.on("data", (chunk) => (output += chunk));
-    const address = () => /(http:\/\/127\.0\.0\.1:\d+)\D/.exec(output)?.[1];
-    return apiClient(await vi.waitUntil(address, PATIENT));
+  async function start(env: Record<string, string>) {
+    const server = await startProcess(env);
+    undo.push(() => server.end());
+    return server;
   }
 
   beforeAll(async () => {
     const storage = await createStorage();
     agent = await startAgentServer();
     undo.push(storage.remove, agent.close);
-    one = await startProcess({ ...storage.env, ...envFor(agent) });
-    two = await startProcess({ ...storage.env, ...envFor(agent) });
+    one = await start({ ...storage.env, ...envFor(agent) });
+    two = await start({ ...storage.env, ...envFor(agent) });
   });
   afterAll(async () => {
     for (const step of undo.reverse()) await step();

@@ -147,3 +147,25 @@ test("another agent server's report creates the attempt, and CI then confirms it
   await run(server, [MENDED], { branch: "their-fix", pr: 7 });
   expect(await read()).toMatchObject({ rerunPassed: true });
 });
+
+test("with no forge, another agent server's pull request is merged when the target branch passes", async ({
+  server,
+}) => {
+  const { id, sessionId, read } = await queuedSession(server, { params: { commit: "broken" } });
+  const { notificationId } = await server.db.attempt.update({ where: { id }, data: { external: true } });
+  const prUrl = "https://forge.example/shop/shop/pull/7";
+  await server.api.remediation.updateProgress.mutate({ notificationId, sessionId, status: "fixed", prUrl });
+
+  await run(server, [MENDED], { commit: "broken" });
+  await run(server, [BROKEN], { commit: "unrelated" });
+  expect(await read()).toMatchObject({ review: "open", rerunPassed: null });
+  await run(server, [MENDED], { commit: "merge" });
+  expect(await read()).toMatchObject({ review: "merged", rerunPassed: true });
+});
+
+test("CI confirms a fix while its attempt is being continued", async ({ server }) => {
+  const { sessionId, branch, read } = await provenFix(server);
+  await server.api.sessions.send.mutate({ sessionId, text: "Why this fix?" });
+  await run(server, [MENDED], { branch });
+  expect(await read()).toMatchObject({ status: "pending", rerunPassed: true });
+});

@@ -207,3 +207,12 @@ test("a set-up check goes to a runner and its steps come back", async ({ server 
     check: { state: "ended", steps },
   });
 });
+
+test("a request says when its session will not come to a failure", async ({ server }) => {
+  const tests = ["a", "b"].map((title) => ({ title, error: `Error: no ${title}` }));
+  const { report } = await queuedSession(server, { tests, settings: { maxSignatures: 1 } });
+  const request = (index: number) => server.api.remediation.request.mutate({ failureIds: [report.failures[index].id] });
+
+  expect((await request(0)).message).not.toContain("another request");
+  expect(await request(1)).toMatchObject({ status: "joined", message: expect.stringContaining("another request") });
+});
