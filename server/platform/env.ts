@@ -43,7 +43,7 @@ const schema = z.object({
   REGREEN_SECRET: z.string().min(32, "must be at least 32 characters long").optional(),
   REGREEN_RUNNERS: whole(64).default(1),
   REGREEN_LOG_LEVEL: z.enum(["debug", "info", "warn", "error", "silent"]).default("info"),
-  AGENT_SERVER_URL: httpUrl.optional(),
+  AGENT_SERVER_URL: origin.optional(),
   AGENT_SERVER_TOKEN: text,
   CLAUDE_INTEGRATION_ENABLED: z.stringbool({ error: "must be true or false" }).default(true),
   ANTHROPIC_API_KEY: text,

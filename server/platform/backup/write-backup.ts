@@ -55,6 +55,7 @@ export async function writeBackup({ pool, blobs, secret }: BackupSource, destina
 
   async function fill(): Promise<void> {
     const totals: Totals = { rows: 0, files: 0 };
+    let hasAttachments = false;
     await withTransaction(pool, async (client) => {
       await client.query(`SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY; ${PORTABLE_TEXT}`);
       const manifest = await describe(client, secret);
@@ -63,6 +64,7 @@ export async function writeBackup({ pool, blobs, secret }: BackupSource, destina
         for await (const rows of batchesOf(client, table)) {
           await addJson(`tables/${table}/${totals.rows}.json`, rows);
           totals.rows += rows.length;
+          hasAttachments ||= table === "Attachment";
         }
       }
     });
@@ -72,6 +74,9 @@ export async function writeBackup({ pool, blobs, secret }: BackupSource, destina
       if (!content) continue;
       await add(`blobs/${key}`, size, content);
       totals.files += 1;
+    }
+    if (hasAttachments && totals.files === 0) {
+      throw new Error("The attachments were not found. Set REGREEN_DATA_DIR and REGREEN_S3_* as the server has them.");
     }
     await addJson("end.json", totals);
     archive.finalize();

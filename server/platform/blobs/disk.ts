@@ -8,6 +8,8 @@ const DRAFT = ".part";
 
 async function* listFolder(directory: string, folder: string): AsyncGenerator<BlobEntry> {
   for (const name of await readdir(join(directory, folder))) {
+    // Such as .DS_Store. No part of a key starts with a dot.
+    if (name.startsWith(".")) continue;
     const key = posix.join(folder, name);
     const stats = statSync(join(directory, key), { throwIfNoEntry: false });
     if (stats?.isDirectory()) yield* listFolder(directory, key);
@@ -22,7 +24,7 @@ export function diskBlobStore(directory: string): BlobStore {
       const draft = `${path}.${randomUUID()}${DRAFT}`;
       await mkdir(dirname(path), { recursive: true });
       try {
-        await writeFile(draft, content);
+        await writeFile(draft, content, { flush: true });
         await rename(draft, path);
       } finally {
         await rm(draft, { force: true });
