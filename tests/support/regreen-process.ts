@@ -19,18 +19,23 @@ export async function startProcess(
   { args = ["--api-only"], program = undefined as string | undefined } = {},
 ) {
   const defaults = { PORT: "0", REGREEN_RUNNERS: "0", REGREEN_ADMIN_TOKEN: ADMIN_TOKEN };
-  const child = regreen(["start", ...args], { ...defaults, ...env }, program);
+  const settings = { ...defaults, ...env };
+  const child = regreen(["start", ...args], settings, program);
+  let output = "";
   const url = await new Promise<string>((resolve, reject) => {
     createInterface(child.stdout).on("line", (line) => {
+      output += `${line}\n`;
       const address = /ready at (\S+)/.exec(line)?.[1];
       if (address) resolve(address);
     });
     void child.then(({ stderr }) => reject(new Error(stderr)));
   });
   return {
-    ...apiClient(url),
+    ...apiClient(url, settings.REGREEN_ADMIN_TOKEN),
     url,
     child,
+    env: settings,
+    output: () => output,
     /** Resolves with the exit code and the output, once the process has ended. */
     async end(signal: NodeJS.Signals = "SIGTERM") {
       child.kill(signal);

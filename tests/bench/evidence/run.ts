@@ -5,9 +5,9 @@ import { join } from "node:path";
 import { correlate } from "@/server/readers/evidence";
 import { captureEdit, capturePath, runsIn, type TestRun, USE_CAPTURE } from "../../support/capture";
 import { createShop, runShopTests, type Shop } from "../../support/shop";
+import { median } from "../measure";
 
 const rounds = Number(process.argv[2] ?? 6);
-const median = (values: number[]) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)] ?? NaN;
 const readJson = async (path = "") => JSON.parse(await readFile(path, "utf8"));
 
 function report(measure: string, value: number, unit: string, target?: number) {

@@ -1,26 +1,14 @@
-import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
-import { createInterface } from "node:readline";
 import { Worker } from "node:worker_threads";
-import { packageFile } from "@/server/system";
-import { ADMIN_TOKEN, apiClient } from "../../support/api-client";
 import { startPostgres } from "../../support/postgres.mjs";
+import { startProcess } from "../../support/regreen-process";
 
 /** The built server in a process of its own, with its background work on and no runner. */
 export async function startServer(storage: Record<string, string>) {
-  const env = { ...storage, PORT: "0", REGREEN_RUNNERS: "0", REGREEN_ADMIN_TOKEN: ADMIN_TOKEN };
-  const child = spawn(process.execPath, [packageFile("dist", "cli.mjs"), "start", "--api-only"], {
-    env: { ...env, PATH: process.env.PATH, REGREEN_LOG_LEVEL: "error" },
-    stdio: ["ignore", "pipe", "inherit"],
-  });
-  const exited = once(child, "exit");
-  process.once("exit", () => child.kill());
-  let url: string | undefined;
-  for await (const line of createInterface(child.stdout)) if ((url = /ready at (\S+)/.exec(line)?.[1])) break;
-  if (!url) throw new Error("The server did not start.");
-  child.stdout.resume();
-  const client = apiClient(url);
+  const server = await startProcess({ ...storage, REGREEN_LOG_LEVEL: "error" });
+  const { url, child } = server;
+  child.stderr.pipe(process.stderr, { end: false });
   const asker = new Worker(new URL("./ask-health.mjs", import.meta.url), { workerData: url, execArgv: [] });
   await once(asker, "message");
   /** Since the last call. */
@@ -30,7 +18,7 @@ export async function startServer(storage: Record<string, string>) {
   }
 
   return {
-    ...client,
+    ...server,
     /** Null where there is no /proc. */
     peakMemoryMb() {
       if (process.platform !== "linux") return null;
@@ -46,8 +34,7 @@ export async function startServer(storage: Record<string, string>) {
     },
     async stop() {
       await asker.terminate();
-      child.kill();
-      await exited;
+      await server.end();
     },
   };
 }
