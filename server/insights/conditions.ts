@@ -1,7 +1,5 @@
 import type { AttemptFilter, AttemptGroup } from "@/lib/contracts/insights";
-import { literally } from "@/server/dashboard";
 import { Prisma } from "@/server/platform";
-import { WORKED_ON } from "@/server/remediation";
 import { periodOf } from "./period";
 
 // Every condition here speaks of an attempt `a` and one of its tests `t`.
@@ -23,6 +21,9 @@ export const GROUPS: Record<AttemptGroup, Prisma.Sql> = {
   holding: sql`(${PROVEN} AND a.review = 'merged' AND NOT ${REFUTED})`,
 };
 
+/** Leaves out the tests that were only context. An attempt that ended before it began any counts for its first. */
+export const WORKED_ON = sql`(t.outcome IS DISTINCT FROM 'not_attempted' OR t.position = 0)`;
+
 export const ERROR_LINE = sql`left(split_part(a.error, chr(10), 1), 200)`;
 
 export function allOf(conditions: (Prisma.Sql | false | "" | null | undefined)[]): Prisma.Sql {
@@ -34,8 +35,7 @@ function testCondition(filter: AttemptFilter): Prisma.Sql | null {
   if (!testName && testNumber == null && !signature && !classification) return null;
   const matches = allOf([
     project && sql`t.project = ${project}`,
-    // Unlike strpos, a pattern lets the planner tell a rare name from a common one.
-    testName && sql`t.name ILIKE ${`%${literally(testName)}%`}`,
+    testName && sql`strpos(lower(t.name), lower(${testName})) > 0`,
     testNumber != null && sql`t."testNumber" = ${testNumber}`,
     signature && sql`t.signature = ${signature}`,
     classification && sql`t.classification = ${classification}::"Classification"`,

@@ -8,12 +8,10 @@ const REPORT = {
   ...{ total: true, passed: true, failed: true, flaky: true, skipped: true },
 } as const satisfies Prisma.ReportSelect;
 
-const LEFT_OUT = { patch: true, publishTries: true, workedClasses: true, workedTests: true, fixedTests: true } as const;
-
 export type ReportFacts = Prisma.ReportGetPayload<{ select: typeof REPORT }>;
 export type AttemptedTest = Omit<AttemptTest, "attemptId" | "project" | "position">;
 
-export interface AttemptSummary extends Omit<Attempt, keyof typeof LEFT_OUT | "externalUrl"> {
+export interface AttemptSummary extends Omit<Attempt, "patch" | "externalUrl" | "publishTries"> {
   sessionUrl: string | null;
   /** Another agent server says that it is fixed, and CI has yet to agree. */
   unproven: boolean;
@@ -32,7 +30,7 @@ export async function loadAttempts(deps: Deps, ids: string[]): Promise<AttemptSu
   const attempts = await deps.db.attempt.findMany({
     where: { id: { in: ids } },
     orderBy: [{ triggeredAt: "desc" }, { id: "desc" }],
-    omit: LEFT_OUT,
+    omit: { patch: true, publishTries: true },
     include: { tests: { orderBy: { position: "asc" }, omit: { attemptId: true, project: true, position: true } } },
   });
   const reports = await loadReports(

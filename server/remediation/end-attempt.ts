@@ -1,6 +1,5 @@
 import { type EndStatus, OPEN_STATUSES, type TestOutcome } from "@/lib/contracts/attempt";
 import type { Deps, Prisma, Tx } from "@/server/platform";
-import { rollUpTests } from "./roll-up-tests";
 
 export interface Ending {
   status: EndStatus;
@@ -22,6 +21,5 @@ export async function endAttempt(
   });
   if (count === 0) return false;
   await tx.attemptTest.updateMany({ where: { attemptId: id, outcome: null }, data: { outcome: otherTests } });
-  await rollUpTests(tx, [id]);
   return true;
 }

@@ -13,7 +13,6 @@ export { reportCompleted } from "./jobs";
 export { type Acceptance, openAttempt } from "./open-attempt";
 export { recordResult, recordSignature } from "./record-result";
 export { resolveMode } from "./resolve-mode";
-export { rollUpTests, WORKED_ON } from "./roll-up-tests";
 export { setReview } from "./set-review";
 export { stopAttempt } from "./stop-attempt";
 export { updateProgress } from "./update-progress";

@@ -1,6 +1,5 @@
 import type { NotificationPayload } from "@/lib/contracts/notification";
 import { type Attempt, type Deps, lockKey, type Tx } from "@/server/platform";
-import { rollUpTests } from "./roll-up-tests";
 
 export interface Acceptance {
   payload: NotificationPayload;
@@ -30,7 +29,7 @@ export async function openAttempt({ clock }: Deps, tx: Tx, { payload, ...session
     ...{ failureId: id, testNumber: numbers.get(id) },
     ...{ project, position, name, signature, classification },
   }));
-  const attempt = await tx.attempt.create({
+  return tx.attempt.create({
     data: {
       ...session,
       ...{ notificationId, project, workflow, branch, commit, pr, requestedBy, notes },
@@ -40,6 +39,4 @@ export async function openAttempt({ clock }: Deps, tx: Tx, { payload, ...session
       tests: { createMany: { data: tests, skipDuplicates: true } },
     },
   });
-  await rollUpTests(tx, [attempt.id]);
-  return attempt;
 }

@@ -1,6 +1,7 @@
 import { buffer } from "node:stream/consumers";
 import { ByteBudget, type ByteSource, isZip, openContent } from "../archive";
 import { finishReport } from "./finish";
+import { refuseTooManyCases } from "./junit/count-cases";
 import { readText } from "./read-text";
 import { readZipped } from "./read-zipped";
 import type { Draft, ParsedReport } from "./types";
@@ -15,7 +16,9 @@ export type ReadOptions = {
 async function readDraft(source: ByteSource, budget: ByteBudget): Promise<Draft> {
   if (await isZip(source)) return readZipped(source, budget);
   const content = await openContent(source, budget);
-  return (await isZip(content)) ? readZipped(await buffer(content()), budget) : readText(content());
+  if (await isZip(content)) return readZipped(await buffer(content()), budget);
+  await refuseTooManyCases(content());
+  return readText(content());
 }
 
 /** Reads a report of any supported format, plain, gzipped or zipped. Refuses with an `AppError` naming the cause. */

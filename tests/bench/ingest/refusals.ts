@@ -19,7 +19,7 @@ async function escapingArchive() {
 /** Uploads that must be refused, each made only when it is needed. */
 export const REFUSALS: Record<string, () => Buffer | Promise<Buffer>> = {
   "a report of 257 MB": () => Buffer.alloc(MAX_REPORT_BYTES + MB, " "),
-  "500,001 tests": () => suiteOf('<testcase name="test"/>'.repeat(MAX_TESTS + 1)),
+  "500,001 tests": () => generateRun(MAX_TESTS + 1, 1).xml,
   "500,001 tests as JSON": () =>
     Buffer.from(
       JSON.stringify({

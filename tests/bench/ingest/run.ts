@@ -48,6 +48,8 @@ async function uploadRuns(server: BenchServer, tests: number) {
 }
 
 async function refuseAll(server: BenchServer) {
+  if (process.platform === "linux") server.capMemory(2 ** 30);
+  else console.log("  Only Linux caps the memory, so that target is not checked.");
   for (const [what, make] of Object.entries(REFUSALS)) {
     const body = new Uint8Array(await make());
     const { result, ms, healthMs } = await server.watch(() => server.upload(body));

@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { Worker } from "node:worker_threads";
@@ -19,6 +20,10 @@ export async function startServer(storage: Record<string, string>) {
 
   return {
     ...server,
+    /** From now on the kernel refuses it more writable memory than this, used or not. Linux only. */
+    capMemory(bytes: number) {
+      execFileSync("prlimit", ["--pid", String(child.pid), `--data=${bytes}`]);
+    },
     /** Null where there is no /proc. */
     peakMemoryMb() {
       if (process.platform !== "linux") return null;

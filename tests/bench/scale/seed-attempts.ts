@@ -1,5 +1,4 @@
 import type { Database } from "@/server/platform";
-import { rollUpTests } from "@/server/remediation";
 
 export const ATTEMPTS = 50_000;
 
@@ -8,7 +7,7 @@ export const ATTEMPTS = 50_000;
  * audit event. Six in ten are fixes, most of them merged. They span a year: the default limit of 20 an hour could not
  * fit them into the reports' month.
  */
-export async function seedAttempts({ db, pool }: Database) {
+export async function seedAttempts({ pool }: Database) {
   await pool.query(`
     CREATE TEMPORARY TABLE picked ON COMMIT DROP AS
     SELECT f.id, f.project, f."reportId", f."testNumber", f.signature, f.classification, 
@@ -50,11 +49,4 @@ export async function seedAttempts({ db, pool }: Database) {
 
     INSERT INTO "AuditEvent" (at, "actorKind", "actorName", action, project, "targetId")
     SELECT at, 'system', 'Regreen', 'notification.accepted', project, id FROM picked WHERE position = 0 ORDER BY at`);
-  const attempts = await db.attempt.findMany({ select: { id: true } });
-  await rollUpTests(
-    db,
-    attempts.map(({ id }) => id),
-  );
-  // Rolling up all at once doubles the table, where a server's single updates reuse the room.
-  await pool.query(`CLUSTER "Attempt" USING "Attempt_project_triggeredAt_idx"`);
 }

@@ -1,6 +1,5 @@
 import type { Classification } from "@/lib/contracts/results";
 import type { Prisma } from "@/server/platform";
-import { rollUpTests } from "@/server/remediation";
 import type { TestServer } from "../../support/server";
 
 type GivenTest = [
@@ -34,7 +33,6 @@ export async function givenAttempts({ db }: TestServer, attempts: Given[]) {
         ...attempt,
       },
     });
-    await rollUpTests(db, [id]);
   }
 }
 

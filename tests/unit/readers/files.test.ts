@@ -141,3 +141,9 @@ test("a file that a build cache restored does not backdate its run", async () =>
   const { startedAt } = await read(await zipOf({ "a.xml": on("01"), "b.xml": on("08") }));
   expect(startedAt).toEqual(new Date("2026-03-08T10:00:00Z"));
 });
+
+test("cases that a log or a comment only quotes do not count towards the limit", async () => {
+  const quoted = "<testcase/>".repeat(MAX_TESTS + 1);
+  const xml = suite(`<!-- ${quoted} --><testcase name="a"><system-out><![CDATA[${quoted}]]></system-out></testcase>`);
+  expect((await read(xml)).results).toHaveLength(1);
+});
