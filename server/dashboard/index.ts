@@ -6,4 +6,4 @@ export { getTest, listTestRuns } from "./get-test";
 export { listLanes, listReports } from "./list-reports";
 export { listTests } from "./list-tests";
 export { groupFailures, listFailureIds, listFailures } from "./report-failures";
-export { literally } from "./text";
+export { containing, literally } from "./text";

@@ -37,7 +37,8 @@ export async function findResults(
   const pending = new Set(found.keys());
   if (pending.size === 0) return found;
   // Asked once for every stored result, which a Set is too slow for.
-  const isPending = new Uint8Array(rangeOf(pending).last + 1);
+  const range = rangeOf(pending);
+  const isPending = new Uint8Array(range.last + 1);
   for (const test of pending) isPending[test] = 1;
 
   for await (const report of scanReports(db, filter, () => rangeOf(pending))) {
@@ -45,7 +46,7 @@ export async function findResults(
     const collect = (test: number, code: number, index: number): void => {
       if (isPending[test] === 1) hits.push([test, { report, outcome: outcomeOf(code), index }]);
     };
-    eachResult(report.outcomes, collect, isPending.length - 1);
+    eachResult(report.outcomes, collect, range);
     for (const [test, result] of hits.reverse()) {
       const results = found.get(test) ?? [];
       if (accepts?.(result, test) ?? true) results.push(result);

@@ -11,6 +11,8 @@ export async function packIntegers(values: Uint32Array): Promise<Packed> {
 }
 
 export function unpackIntegers(packed: Uint8Array): Uint32Array {
-  // Copied, because a pooled buffer may start at an offset that is no multiple of four.
-  return new Uint32Array(new Uint8Array(inflateRawSync(packed, { chunkSize: 64 * 1024 })).buffer);
+  const bytes = inflateRawSync(packed, { chunkSize: 64 * 1024 });
+  // A small buffer comes from a pool, where it may start at an offset that is no multiple of four.
+  const { buffer, byteOffset } = bytes.byteOffset % 4 === 0 ? bytes : new Uint8Array(bytes);
+  return new Uint32Array(buffer, byteOffset, bytes.length / 4);
 }

@@ -52,18 +52,18 @@ export async function packResults({ tests, outcomes, durationsMs }: ResultSet): 
   };
 }
 
-/** Visits results by test number, up to `lastTest`. `code` is an index into OUTCOMES. */
+/** Visits results by test number, from `first` to `last`. `code` is an index into OUTCOMES. */
 export function eachResult(
   outcomes: Uint8Array,
   visit: (test: number, code: number, index: number) => void,
-  lastTest = Infinity,
+  { first, last } = { first: 0, last: Infinity },
 ): void {
   const steps = unpackIntegers(outcomes);
   for (let index = 0, test = 0; index < steps.length; index++) {
     const step = steps[index] ?? 0;
     test += step >>> 2;
-    if (test > lastTest) return;
-    visit(test, step & 3, index);
+    if (test > last) return;
+    if (test >= first) visit(test, step & 3, index);
   }
 }
 

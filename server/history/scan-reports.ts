@@ -71,6 +71,7 @@ export async function* scanReports(
     yield* page;
     if (page.length < size) return;
     before = page.at(-1);
-    size = Math.min(LAST_PAGE, Math.ceil(PAGE_RESULTS / Math.max(1, ...page.map((report) => report.total))));
+    const largest = Math.max(1, ...page.map((report) => report.total));
+    size = Math.min(2 * size, LAST_PAGE, Math.ceil(PAGE_RESULTS / largest));
   }
 }

@@ -8,13 +8,15 @@ const WIDTH = OUTCOMES.length;
 export class Tally {
   private counts = new Int32Array(0);
 
+  private makeRoomFor(test: number): void {
+    const grown = new Int32Array((test + 1) * 2 * WIDTH);
+    grown.set(this.counts);
+    this.counts = grown;
+  }
+
   private add(test: number, code: number, amount: number): void {
     const at = test * WIDTH + code;
-    if (at >= this.counts.length) {
-      const grown = new Int32Array((test + 1) * 2 * WIDTH);
-      grown.set(this.counts);
-      this.counts = grown;
-    }
+    if (at >= this.counts.length) this.makeRoomFor(test);
     this.counts[at] = (this.counts[at] ?? 0) + amount;
   }
 
@@ -32,9 +34,19 @@ export class Tally {
   addPacked(packed: Uint8Array): this {
     const columns = unpackIntegers(packed);
     const size = columns.length / (WIDTH + 1);
-    for (let row = 0, test = 0; row < size; row++) {
-      test += columns[row] ?? 0;
-      for (let code = 0; code < WIDTH; code++) this.add(test, code, columns[(code + 1) * size + row] ?? 0);
+    // Most pages add a month of these, so the loops call nothing.
+    const tests = columns.subarray(0, size);
+    for (let row = 1; row < size; row++) tests[row] = (tests[row] ?? 0) + (tests[row - 1] ?? 0);
+    const last = tests.at(-1) ?? 0;
+    if (last * WIDTH >= this.counts.length) this.makeRoomFor(last);
+    const { counts } = this;
+    for (let code = 0; code < WIDTH; code++) {
+      const column = columns.subarray((code + 1) * size);
+      for (let row = 0; row < size; row++) {
+        const amount = column[row] ?? 0;
+        const at = (tests[row] ?? 0) * WIDTH + code;
+        if (amount !== 0) counts[at] = (counts[at] ?? 0) + amount;
+      }
     }
     return this;
   }
@@ -50,9 +62,13 @@ export class Tally {
   }
 
   summaryOf(test: number): Summary {
-    const summary = { total: 0, passed: 0, failed: 0, flaky: 0, skipped: 0 };
-    OUTCOMES.forEach((outcome, code) => (summary.total += summary[outcome] = this.count(test, code)));
-    return summary;
+    const [passed, failed, flaky, skipped] = [
+      this.count(test, 0),
+      this.count(test, 1),
+      this.count(test, 2),
+      this.count(test, 3),
+    ];
+    return { total: passed + failed + flaky + skipped, passed, failed, flaky, skipped };
   }
 
   /** One column of distances between test numbers, then one for each outcome, since like values compress best. */

@@ -1,4 +1,5 @@
 import type { AttemptFilter, AttemptGroup } from "@/lib/contracts/insights";
+import { literally } from "@/server/dashboard";
 import { Prisma } from "@/server/platform";
 import { periodOf } from "./period";
 
@@ -30,12 +31,14 @@ export function allOf(conditions: (Prisma.Sql | false | "" | null | undefined)[]
   return join([sql`TRUE`, ...conditions.filter((condition) => condition instanceof Prisma.Sql)], " AND ");
 }
 
-function testCondition(filter: AttemptFilter): Prisma.Sql | null {
+function testCondition(filter: AttemptFilter, candidates?: number[]): Prisma.Sql | null {
   const { project, testName, testNumber, signature, classification, workedOn } = filter;
   if (!testName && testNumber == null && !signature && !classification) return null;
   const matches = allOf([
     project && sql`t.project = ${project}`,
-    testName && sql`strpos(lower(t.name), lower(${testName})) > 0`,
+    // Unlike strpos, a pattern lets the planner tell a rare name from a common one.
+    testName && sql`t.name ILIKE ${`%${literally(testName)}%`}`,
+    candidates && sql`(t."testNumber" = ANY(${candidates}::int[]) OR t."testNumber" IS NULL)`,
     testNumber != null && sql`t."testNumber" = ${testNumber}`,
     signature && sql`t.signature = ${signature}`,
     classification && sql`t.classification = ${classification}::"Classification"`,
@@ -44,7 +47,8 @@ function testCondition(filter: AttemptFilter): Prisma.Sql | null {
   return sql`EXISTS (SELECT FROM "AttemptTest" t WHERE t."attemptId" = a.id AND ${matches})`;
 }
 
-export function matching(filter: AttemptFilter): Prisma.Sql {
+/** `candidates` only speeds it up: the numbers of all the tests that `testName` may mean. */
+export function matching(filter: AttemptFilter, candidates?: number[]): Prisma.Sql {
   const { project, status, group, review, reportId, error, excludeScripted } = filter;
   const { from, before } = periodOf(filter);
   return allOf([
@@ -57,6 +61,6 @@ export function matching(filter: AttemptFilter): Prisma.Sql {
     ...(group ?? []).map((name) => GROUPS[name]),
     reportId && sql`a."reportId" = ${reportId}`,
     error && sql`${ERROR_LINE} = ${error}`,
-    testCondition(filter),
+    testCondition(filter, candidates),
   ]);
 }

@@ -1,11 +1,13 @@
 import type { ListAttemptsInput } from "@/lib/contracts/insights";
 import { firstLine } from "@/lib/format";
-import { type Deps, Prisma } from "@/server/platform";
+import { containing } from "@/server/dashboard";
+import { type Db, type Deps, Prisma } from "@/server/platform";
 import { allOf, matching } from "./conditions";
 import { type AttemptSummary, loadAttempts } from "./load-attempts";
 
 const LIMIT = { default: 50, most: 1000 };
 const BRIEF_CHARS = 300;
+const RARE_NAME_TESTS = 500;
 
 export interface AttemptPage {
   items: AttemptSummary[];
@@ -36,12 +38,24 @@ function abridge(attempt: AttemptSummary, { testName, testNumber, signature }: L
   };
 }
 
+/** A rare name is found sooner among a project's tests than among its attempts. A common one ends the search early. */
+async function candidatesOf(db: Db, { project, testName }: ListAttemptsInput): Promise<number[] | undefined> {
+  if (!project || !testName) return undefined;
+  const tests = await db.test.findMany({
+    where: { project, name: containing(testName) },
+    select: { number: true },
+    take: RARE_NAME_TESTS + 1,
+  });
+  return tests.length > RARE_NAME_TESTS ? undefined : tests.map(({ number }) => number);
+}
+
 /** Newest first. */
 export async function listAttempts(deps: Deps, input: ListAttemptsInput): Promise<AttemptPage> {
   const limit = Math.min(input.limit ?? LIMIT.default, LIMIT.most);
+  const scope = matching(input, await candidatesOf(deps.db, input));
   const found = await deps.db.$queryRaw<{ id: string }[]>`
     SELECT a.id FROM "Attempt" a
-    WHERE ${allOf([matching(input), input.cursor && olderThan(input.cursor)])}
+    WHERE ${allOf([scope, input.cursor && olderThan(input.cursor)])}
     ORDER BY a."triggeredAt" DESC, a.id DESC
     LIMIT ${limit + 1}`;
   const items = await loadAttempts(

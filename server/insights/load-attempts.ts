@@ -11,7 +11,7 @@ const REPORT = {
 export type ReportFacts = Prisma.ReportGetPayload<{ select: typeof REPORT }>;
 export type AttemptedTest = Omit<AttemptTest, "attemptId" | "project" | "position">;
 
-export interface AttemptSummary extends Omit<Attempt, "patch" | "externalUrl" | "publishTries"> {
+export interface AttemptSummary extends Omit<Attempt, "patch" | "externalUrl" | "publishTries" | "changedAt"> {
   sessionUrl: string | null;
   /** Another agent server says that it is fixed, and CI has yet to agree. */
   unproven: boolean;
@@ -30,7 +30,7 @@ export async function loadAttempts(deps: Deps, ids: string[]): Promise<AttemptSu
   const attempts = await deps.db.attempt.findMany({
     where: { id: { in: ids } },
     orderBy: [{ triggeredAt: "desc" }, { id: "desc" }],
-    omit: { patch: true, publishTries: true },
+    omit: { patch: true, publishTries: true, changedAt: true },
     include: { tests: { orderBy: { position: "asc" }, omit: { attemptId: true, project: true, position: true } } },
   });
   const reports = await loadReports(

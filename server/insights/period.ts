@@ -1,4 +1,5 @@
 import { TZDate } from "@date-fns/tz";
+import { LRUCache } from "lru-cache";
 import { type AttemptScope, day } from "@/lib/contracts/insights";
 import { AppError } from "@/lib/errors";
 
@@ -8,10 +9,16 @@ export interface Period {
   before?: Date;
 }
 
+/** Looking up a zone's offset is slow, and a chart asks for the same hundreds of midnights each time. */
+const midnights = new LRUCache<string, number>({ max: 20_000 });
+
 /** When a day, or the one `later` days after it, begins in a time zone. */
 export function startOfDay(text: string, timeZone: string, later = 0): Date {
-  const date = new Date(text);
-  return new Date(+new TZDate(date.getUTCFullYear(), date.getUTCMonth(), date.getUTCDate() + later, timeZone));
+  const [key, date] = [`${text} ${later} ${timeZone}`, new Date(text)];
+  const midnight =
+    midnights.get(key) ?? +new TZDate(date.getUTCFullYear(), date.getUTCMonth(), date.getUTCDate() + later, timeZone);
+  midnights.set(key, midnight);
+  return new Date(midnight);
 }
 
 function isDay(end: Date | string): end is string {

@@ -1,10 +1,6 @@
 import type { AttemptScope } from "@/lib/contracts/insights";
 import type { Deps } from "@/server/platform";
-import { matching } from "../conditions";
-import { startOfDay } from "../period";
-import { type ClassSuccess, successByClass } from "./by-class";
-import { countAttempts } from "./count-attempts";
-import { daysOf, type DaySuccess, foldIntoWeeks, successByDay, type WeekSuccess } from "./over-time";
+import { countByDay, type DaySuccess, foldIntoWeeks, type WeekSuccess } from "./over-time";
 import {
   type CommonError,
   commonErrors,
@@ -13,10 +9,10 @@ import {
   mostRemediated,
   type RemediatedTest,
 } from "./rankings";
-import { type FixStages, timeToFix, type TimeToFix, type Totals, totalsOf } from "./totals";
+import { type FixStages, type Totals, totalsOf } from "./totals";
+import { weeklyRollups } from "./weekly-rollups";
 
-export interface Stats extends Totals, TimeToFix {
-  byClass: ClassSuccess[];
+export interface Stats extends Totals {
   byDay: DaySuccess[];
   byWeek: WeekSuccess[];
   /** `failures` counts failed and flaky results; each later stage counts attempts. */
@@ -28,23 +24,14 @@ export interface Stats extends Totals, TimeToFix {
 
 /** Over the attempts that began in the period, as they stand now. */
 export async function getStats(deps: Deps, input: AttemptScope): Promise<Stats> {
-  const { db } = deps;
-  const scope = matching(input);
-  const days = await daysOf(deps, input, scope);
-  // Midnights are worked out here, so no database needs the time zone.
-  const midnights = days.map((day) => startOfDay(day, input.timeZone ?? "UTC"));
-  const [counts, time, failures, errors, mostRemediatedTests] = await Promise.all([
-    countAttempts(db, scope, midnights),
-    timeToFix(db, scope),
-    countFailures(db, input),
-    commonErrors(db, scope),
-    mostRemediated(db, scope),
-  ]);
-  const { proven, merged, holding, ...totals } = totalsOf(counts);
-  const byDay = successByDay(days, counts);
+  const [weeks, failures] = await Promise.all([weeklyRollups(deps, input), countFailures(deps.db, input)]);
+  const { proven, merged, holding, ...totals } = totalsOf(weeks);
+  const byDay = countByDay(weeks, input, deps.clock.now());
   return {
-    ...{ ...totals, ...time, byClass: successByClass(counts), byDay, byWeek: foldIntoWeeks(byDay) },
+    ...{ ...totals, byDay, byWeek: foldIntoWeeks(byDay) },
     funnel: { failures: failures.total, sessions: totals.total, proven, merged, holding },
-    ...{ commonErrors: errors, mostFailingTests: failures.top, mostRemediatedTests },
+    commonErrors: commonErrors(weeks),
+    mostFailingTests: failures.top,
+    mostRemediatedTests: await mostRemediated(deps.db, weeks),
   };
 }

@@ -1,9 +1,8 @@
 import { TZDate } from "@date-fns/tz";
 import type { AttemptScope } from "@/lib/contracts/insights";
 import { addDays } from "@/server/history";
-import type { Deps, Prisma } from "@/server/platform";
-import { periodOf } from "../period";
-import type { CountRow } from "./count-attempts";
+import { periodOf, startOfDay } from "../period";
+import type { Rollup } from "./roll-up";
 import { NONE, type Success, successOf, totalSuccess } from "./success";
 
 const DAY_MS = 86_400_000;
@@ -24,22 +23,32 @@ function daysBetween(first: number, last: number, timeZone: string): string[] {
   return days;
 }
 
-/** Every day of the period, the empty ones too. */
-export async function daysOf({ db, clock }: Deps, input: AttemptScope, scope: Prisma.Sql): Promise<string[]> {
+function daysOf(rollups: Rollup[], input: AttemptScope, now: number): string[] {
   const { from, before } = periodOf(input);
-  const [found] = await db.$queryRaw<{ first: Date | null; last: Date | null }[]>`
-    SELECT min(a."triggeredAt") AS first, max(a."triggeredAt") AS last FROM "Attempt" a WHERE ${scope}`;
-  if (!from && !found?.first) return [];
-  const now = clock.now().getTime();
-  const newest = Math.max(found?.last?.getTime() ?? now, now);
+  const ends = rollups.flatMap(({ began: { total } }) => [total[0] ?? [], total.at(-1) ?? []].flat());
+  if (!from && ends.length === 0) return [];
+  const newest = Math.max(now, ...ends);
   const last = before ? Math.min(before.getTime() - 1, newest + MARGIN_MS) : newest;
-  const oldest = found?.first?.getTime() ?? Math.min(now, last);
+  const oldest = ends.length > 0 ? Math.min(...ends) : Math.min(now, last);
   return daysBetween(from ? Math.max(from.getTime(), oldest - MARGIN_MS) : oldest, last, input.timeZone ?? "UTC");
 }
 
-export function successByDay(days: string[], rows: CountRow[]): DaySuccess[] {
-  const counts = new Map(rows.map((row) => [row.day, row]));
-  return days.map((day, index) => ({ day, ...successOf(counts.get(index + 1) ?? NONE) }));
+/** Every day of the period, the empty ones too. Midnights are worked out here, so no database needs the time zone. */
+export function countByDay(rollups: Rollup[], input: AttemptScope, now: Date): DaySuccess[] {
+  const days = daysOf(rollups, input, now.getTime()).map((day) => ({
+    ...{ day, ...NONE },
+    end: startOfDay(day, input.timeZone ?? "UTC", 1).getTime(),
+  }));
+  for (const { began } of rollups) {
+    for (const name of ["total", "decided", "succeeded"] as const) {
+      let [index, day] = [0, days[0]];
+      for (const at of began[name]) {
+        while (day && day.end <= at) day = days[++index];
+        if (day) day[name]++;
+      }
+    }
+  }
+  return days.map((counts) => ({ day: counts.day, ...successOf(counts) }));
 }
 
 export function foldIntoWeeks(days: DaySuccess[]): WeekSuccess[] {

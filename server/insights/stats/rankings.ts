@@ -1,12 +1,12 @@
 import type { AttemptScope } from "@/lib/contracts/insights";
 import { countResults } from "@/server/history";
-import type { Db, Prisma } from "@/server/platform";
-import { WORKED_ON } from "@/server/remediation";
-import { ERROR_LINE } from "../conditions";
+import type { Db } from "@/server/platform";
 import { periodOf } from "../period";
 import { sumOf } from "./success";
+import type { Week } from "./weekly-rollups";
 
 const TOP = 10;
+const TOP_ERRORS = 5;
 
 export interface RemediatedTest {
   project: string;
@@ -35,48 +35,56 @@ export interface CommonError {
   count: number;
 }
 
-export function mostRemediated(db: Db, scope: Prisma.Sql): Promise<RemediatedTest[]> {
-  return db.$queryRaw<RemediatedTest[]>`
-    WITH stored AS (
-      SELECT project, number, count(*)::int AS count, (count(*) FILTER (WHERE number = ANY("fixedTests")))::int AS fixed
-      FROM (SELECT a.project, a."fixedTests", unnest(a."workedTests") AS number FROM "Attempt" a WHERE ${scope}) worked
-      GROUP BY number, project ORDER BY count DESC, project, number LIMIT ${TOP}
-    )
-    SELECT s.project, s.number AS "testNumber", named.name, s.count, s.fixed FROM stored s,
-      LATERAL (SELECT name FROM "AttemptTest" WHERE project = s.project AND "testNumber" = s.number LIMIT 1) named
-    UNION ALL
-    SELECT t.project, NULL, t.name, count(DISTINCT a.id)::int, (count(DISTINCT a.id) FILTER (WHERE t.outcome = 'fixed'))::int
-    FROM "Attempt" a JOIN "AttemptTest" t ON t."attemptId" = a.id AND t.project = a.project
-    WHERE ${scope} AND t."testNumber" IS NULL AND ${WORKED_ON} GROUP BY t.project, t.name
-    ORDER BY count DESC, project, "testNumber", name LIMIT ${TOP}`;
+type Ranked = Pick<RemediatedTest, "project" | "testNumber" | "name">;
+
+async function withNames<Row extends Ranked>(db: Db, rows: Row[]): Promise<Row[]> {
+  const stored = rows.flatMap(({ project, testNumber: number }) => (number === null ? [] : { project, number }));
+  const tests = await db.test.findMany({ where: { OR: stored } });
+  return rows.map((row) => {
+    const test = tests.find(({ project, number }) => project === row.project && number === row.testNumber);
+    return { ...row, name: test?.name ?? row.name };
+  });
 }
 
-export function commonErrors(db: Db, scope: Prisma.Sql): Promise<CommonError[]> {
-  return db.$queryRaw<CommonError[]>`
-    SELECT ${ERROR_LINE} AS error, count(*)::int AS count FROM "Attempt" a
-    WHERE ${scope} AND a.status = 'failed' AND ${ERROR_LINE} <> '' GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT 5`;
+function tally<Item>(lists: Item[][]): Map<Item, number> {
+  const counts = new Map<Item, number>();
+  for (const list of lists) for (const item of list) counts.set(item, (counts.get(item) ?? 0) + 1);
+  return counts;
+}
+
+export function mostRemediated(db: Db, weeks: Week[]): Promise<RemediatedTest[]> {
+  const ranked = [...new Set(weeks.map(({ project }) => project))].sort().flatMap((project) => {
+    const own = weeks.filter((week) => week.project === project).map(({ tests }) => tests);
+    const fixed = tally(own.map((tests) => tests.fixed));
+    return Array.from(tally(own.map((tests) => tests.count)), ([test, count]) => ({
+      project,
+      testNumber: typeof test === "number" ? test : null,
+      name: typeof test === "number" ? "" : test,
+      count,
+      fixed: fixed.get(test) ?? 0,
+    }));
+  });
+  const place = ({ testNumber }: RemediatedTest): number => testNumber ?? Number.MAX_SAFE_INTEGER;
+  return withNames(db, ranked.sort((a, b) => b.count - a.count || place(a) - place(b)).slice(0, TOP));
+}
+
+export function commonErrors(weeks: Week[]): CommonError[] {
+  return Array.from(tally(weeks.map(({ errors }) => errors)), ([error, count]) => ({ error, count }))
+    .sort((a, b) => b.count - a.count || a.error.localeCompare(b.error))
+    .slice(0, TOP_ERRORS);
 }
 
 /** From the same daily counts as the list of tests, so that both give one figure. */
 export async function countFailures(db: Db, input: AttemptScope): Promise<{ total: number; top: FailingTest[] }> {
   const { from, before } = periodOf(input);
-  const failing: Omit<FailingTest, "name">[] = [];
+  const failing: FailingTest[] = [];
   const projects = await db.project.findMany({ where: { name: input.project || undefined }, select: { name: true } });
   for (const { name: project } of projects) {
     for (const [testNumber, { passed, failed, flaky }] of await countResults(db, { project, from, to: before })) {
       const count = failed + flaky;
-      if (count > 0) failing.push({ project, testNumber, count, failed, flaky, runs: passed + count });
+      if (count > 0) failing.push({ project, testNumber, name: "", count, failed, flaky, runs: passed + count });
     }
   }
   const top = failing.sort((a, b) => b.count - a.count || a.testNumber - b.testNumber).slice(0, TOP);
-  const tests = await db.test.findMany({
-    where: { OR: top.map(({ project, testNumber }) => ({ project, number: testNumber })) },
-  });
-  return {
-    total: sumOf(failing, "count"),
-    top: top.flatMap((row) => {
-      const test = tests.find(({ project, number }) => project === row.project && number === row.testNumber);
-      return test ? { ...row, name: test.name } : [];
-    }),
-  };
+  return { total: sumOf(failing, "count"), top: await withNames(db, top) };
 }

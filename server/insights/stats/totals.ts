@@ -1,11 +1,13 @@
 import { type AttemptStatus, attemptStatus } from "@/lib/contracts/attempt";
-import type { Db, Prisma } from "@/server/platform";
-import { GROUPS } from "../conditions";
-import type { CountRow, Counts } from "./count-attempts";
-import { percentOf, type Success, sumOf, totalSuccess } from "./success";
+import type { AttemptGroup } from "@/lib/contracts/insights";
+import { type Classification, classification } from "@/lib/contracts/results";
+import type { Alike, Rollup } from "./roll-up";
+import { percentOf, type Success, successOf, sumOf } from "./success";
 
 export interface Totals extends Success {
   byStatus: Record<AttemptStatus, number>;
+  /** An attempt counts once under each class among the tests that it worked on. */
+  byClass: (Success & { classification: Classification })[];
   scripted: number;
   /** Ended `fixed`, then failed a rerun or regressed. */
   refuted: number;
@@ -13,6 +15,9 @@ export interface Totals extends Success {
   confirmed: number;
   /** In percent of those that ended `fixed`. */
   confirmedRate: number | null;
+  /** From acceptance to the end, over the successes. */
+  meanTimeToFixMs: number | null;
+  medianTimeToFixMs: number | null;
   costUsd: number;
   /** The successes whose cost is known: another agent server tells none. */
   costedFixes: number;
@@ -22,33 +27,40 @@ export interface Totals extends Success {
 
 export type FixStages = Record<"proven" | "merged" | "holding", number>;
 
-/** From acceptance to the end, over the successes. */
-export interface TimeToFix {
-  meanTimeToFixMs: number | null;
-  medianTimeToFixMs: number | null;
+function timeToFix(rollups: Rollup[]): Pick<Totals, "meanTimeToFixMs" | "medianTimeToFixMs"> {
+  const times = new Float64Array(Array<number>().concat(...rollups.map(({ msToFix }) => msToFix))).sort();
+  const [low, high] = [times[(times.length - 1) >> 1], times[times.length >> 1]];
+  if (low === undefined || high === undefined) return { meanTimeToFixMs: null, medianTimeToFixMs: null };
+  return { meanTimeToFixMs: times.reduce((sum, ms) => sum + ms) / times.length, medianTimeToFixMs: (low + high) / 2 };
 }
 
-export async function timeToFix(db: Db, scope: Prisma.Sql): Promise<TimeToFix> {
-  const [time] = await db.$queryRaw<{ mean: number | null; median: number | null }[]>`
-    SELECT avg(ms) AS mean, percentile_cont(0.5) WITHIN GROUP (ORDER BY ms) AS median
-    FROM (
-      SELECT round(1000 * date_part('epoch', a."completedAt" - a."triggeredAt")) AS ms
-      FROM "Attempt" a WHERE ${scope} AND ${GROUPS.succeeded}
-    ) fixes`;
-  return { meanTimeToFixMs: time?.mean ?? null, medianTimeToFixMs: time?.median ?? null };
+function countOf(attempts: Alike[], holds: (each: Alike) => boolean | null): number {
+  return sumOf(attempts.filter(holds), "count");
 }
 
-export function totalsOf(counted: CountRow[]): Totals & FixStages {
-  const rows = counted.filter(({ status }) => status !== null);
-  const count = (status: AttemptStatus): number => rows.find((row) => row.status === status)?.total ?? 0;
-  const sum = (name: keyof Counts): number => sumOf(rows, name);
-  const [costUsd, costedFixes, confirmed] = [sum("costUsd"), sum("costedFixes"), sum("confirmed")];
+function successAmong(attempts: Alike[]): Success {
+  const [decided, succeeded] = [countOf(attempts, (each) => each.decided), countOf(attempts, (each) => each.succeeded)];
+  return successOf({ total: sumOf(attempts, "count"), decided, succeeded });
+}
+
+export function totalsOf(rollups: Rollup[]): Totals & FixStages {
+  const attempts = rollups.flatMap(({ alike }) => alike);
+  const count = (name: AttemptGroup | "scripted"): number => countOf(attempts, (each) => each[name]);
+  const withStatus = (status: AttemptStatus): number => countOf(attempts, (each) => each.status === status);
+  const [costUsd, confirmed] = [sumOf(attempts, "costUsd"), count("confirmed")];
+  const costedFixes = countOf(attempts, ({ succeeded, external }) => succeeded && !external);
   return {
-    ...totalSuccess(rows),
-    byStatus: Object.fromEntries(attemptStatus.options.map((status) => [status, count(status)])) as Totals["byStatus"],
-    ...{ scripted: sum("scripted"), refuted: sum("refuted") },
-    ...{ confirmed, confirmedRate: percentOf(confirmed, count("fixed")) },
+    ...{ ...successAmong(attempts), ...timeToFix(rollups) },
+    byStatus: Object.fromEntries(
+      attemptStatus.options.map((status) => [status, withStatus(status)]),
+    ) as Totals["byStatus"],
+    byClass: classification.options.map((name) => ({
+      classification: name,
+      ...successAmong(attempts.filter(({ classes }) => classes.includes(name))),
+    })),
+    ...{ scripted: count("scripted"), refuted: count("refuted") },
+    ...{ confirmed, confirmedRate: percentOf(confirmed, withStatus("fixed")) },
     ...{ costUsd, costedFixes, costPerFixUsd: costedFixes === 0 ? null : costUsd / costedFixes },
-    ...{ proven: sum("proven"), merged: sum("merged"), holding: sum("holding") },
+    ...{ proven: count("proven"), merged: count("merged"), holding: count("holding") },
   };
 }

@@ -55,7 +55,7 @@ export async function pageQueries(api: Api, db: PrismaClient): Promise<Record<st
     session: () => api.sessions.get.query({ sessionId }),
     "session: turns": () => api.sessions.turns.query({ sessionId }),
     "metrics: 30 days": () => remediation.getStats.query({ project, from: daysAgo(29), to: daysAgo(0) }),
-    "metrics: all time": () => remediation.getStats.query({ project }),
+    "metrics: all time": () => remediation.getStats.query({ project, timeZone: "Europe/Berlin" }),
     health: () => api.health.get.query(),
     "health: queue": () => api.notifier.queue.query(),
     "health: notifications": () => api.notifier.list.query({}),

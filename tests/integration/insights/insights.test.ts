@@ -11,6 +11,17 @@ async function ids(server: TestServer, filter: RouterInputs["remediation"]["list
 }
 
 describe("statistics", () => {
+  test("follow a change to an old attempt at once, wherever it was made", async ({ server }) => {
+    await givenAttempts(server, HISTORY);
+    const succeeded = async () => (await server.api.remediation.getStats.query(PERIOD)).succeeded;
+    expect(await succeeded()).toBe(4);
+
+    await server.db.attempt.updateMany({ where: { id: "holds" }, data: { regressedAt: new Date() } });
+    expect(await succeeded()).toBe(3);
+    await givenAttempts(server, [{ id: "late", at: "2026-03-10T12:00:00Z" }]);
+    expect(await succeeded()).toBe(4);
+  });
+
   test("agree with a history worked out on paper", async ({ server }) => {
     await givenAttempts(server, HISTORY);
 

@@ -24,6 +24,10 @@ export async function givenAttempts({ db }: TestServer, attempts: Given[]) {
       outcome: status === "fixed" || status === "escalated" ? status : null,
       ...changes,
     }));
+    const named = rows.flatMap(({ testNumber: number, name }) =>
+      number === null ? [] : { project, number, name, key: name, file: "", variant: "" },
+    );
+    await db.test.createMany({ data: named, skipDuplicates: true });
     await db.attempt.create({
       data: {
         ...{ project, status, notificationId: id, sessionId: id, workflow: "e2e", branch: "main", external: false },
