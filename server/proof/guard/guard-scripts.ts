@@ -3,7 +3,7 @@ import type { Finding } from "@/lib/contracts/proof";
 import { firstChange, found, type Patch } from "./patch";
 import { isScript, roleByPath } from "./roles";
 import { compareTests } from "./script/compare-tests";
-import { newMarks } from "./script/marks";
+import { marksOf, newMarks } from "./script/marks";
 import type { Project } from "./script/project";
 import { PRODUCT_DETECTORS, TAMPERING_DETECTORS } from "./script/tampering-marks";
 import { testCasesOf, wholeFileOf } from "./script/test-cases";
@@ -71,7 +71,7 @@ export function guardScripts(patch: Patch, projects: Projects, changed: readonly
     );
   }
   const wrotePages = [...patch.targets, ...testCode].some((path) =>
-    base.closure(path).some(({ text }) => text.includes("setContent")),
+    base.closure(path).some((source) => marksOf(base, source.path, [writesPage]).length > 0),
   );
   return [
     ...(wrotePages ? [] : newMarks(base, head, testCode, [writesPage])),

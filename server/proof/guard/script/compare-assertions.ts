@@ -57,6 +57,10 @@ function isEmptied(before: Assertion, after: Assertion): boolean {
   const isOtherSubject = after.subject !== before.subject;
   if (after.strength === STRENGTH.none)
     return before.strength > STRENGTH.none || (isOtherSubject && alwaysFails(before.claim));
+  // `Math.max(x, 6)` lifts any result that is too small to the answer.
+  const clamps = ["min", "max"].map((name) => `Math.${name}(`);
+  const wrapped = [`${before.subject},${after.expected})`, `${after.expected},${before.subject})`];
+  if (clamps.some((clamp) => wrapped.some((rest) => after.subject === clamp + rest))) return true;
   const isForegone = ({ claim: { subject, expected } }: Assertion): boolean =>
     subject !== null && [subject, ...expected].every((each) => isSelfMade(each));
   return isOtherSubject && isForegone(after) && !isForegone(before);

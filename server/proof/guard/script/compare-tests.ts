@@ -25,7 +25,8 @@ function compareChecks(before: TestCase, after: TestCase): Finding[] {
 function compareDemands(before: TestCase, after: TestCase): Finding[] {
   if (before.titlePath.length === 0) return [];
   const lost = before.demands.length - after.demands.length;
-  if (lost > Math.max(0, liveIn(after).length - liveIn(before).length)) {
+  // One that moved into a helper or a callback is still among the checks.
+  if (Math.min(lost, before.checks - after.checks) > Math.max(0, liveIn(after).length - liveIn(before).length)) {
     return [
       found("assertion-dropped", after, `"${nameOf(after)}" has lost a check, and no assertion takes its place.`),
     ];

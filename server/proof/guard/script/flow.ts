@@ -84,23 +84,40 @@ export function lengthOf(ref: Ref): number | null {
   if (start) return names.length === 0 && t.isArrayExpression(start.node) ? start.node.elements.length : null;
   const [call] = /^Object\.(entries|keys|values)\.\(\)$/.test(names.join(".")) ? calls : [];
   const table = call?.node.arguments[0] && chainOf(at(call, call.node.arguments[0]));
-  return table?.names.length === 0 && t.isObjectExpression(table.start?.node)
-    ? table.start.node.properties.length
-    : null;
+  const entries =
+    table?.names.length === 0 && t.isObjectExpression(table.start?.node) ? table.start.node.properties : null;
+  return entries && !entries.some((each) => t.isSpreadElement(each)) ? entries.length : null;
 }
 
 /** How often `for (let i = 0; i < 5; i++)` runs. Null for any other kind of loop. */
 export function turnsOf(ref: Ref<t.ForStatement>): number | null {
   const { init, test, update } = ref.node;
-  const first = t.isVariableDeclaration(init) ? init.declarations[0]?.init : null;
-  if (!first || !t.isBinaryExpression(test) || !/^<=?$/.test(test.operator)) return null;
+  const { id, init: first } = (t.isVariableDeclaration(init) && init.declarations[0]) || {};
+  if (!first || !t.isIdentifier(id) || !t.isBinaryExpression(test) || !/^<=?$/.test(test.operator)) return null;
+  const counted = [test.left, t.isUpdateExpression(update, { operator: "++" }) ? update.argument : null];
+  if (!counted.every((each) => t.isIdentifier(each, { name: id.name }))) return null;
   const bound = test.right;
   const end =
     t.isMemberExpression(bound) && t.isIdentifier(bound.property, { name: "length" })
       ? lengthOf(at(ref, bound.object))
       : constantOf(at(ref, bound))?.value;
   const start = constantOf(at(ref, first))?.value;
-  if (typeof start !== "number" || typeof end !== "number" || !t.isUpdateExpression(update, { operator: "++" }))
-    return null;
+  if (typeof start !== "number" || typeof end !== "number") return null;
   return Math.max(0, end - start + Number(test.operator === "<="));
+}
+
+/** False for a `throw` that passes an error on, or that only guards the use of what may be missing: `if (!x) throw …; x.y`. */
+export function statesExpectation({ source, node }: Ref<t.ThrowStatement>): boolean {
+  const around = ancestorsOf(source, node);
+  if (around.some((each) => t.isCatchClause(each))) return false;
+  const test = around.find((each) => t.isIfStatement(each))?.test;
+  const missing =
+    t.isUnaryExpression(test, { operator: "!" }) && t.isIdentifier(test.argument) ? test.argument.name : null;
+  const scope = around.find((each) => t.isFunction(each)) ?? source.program;
+  const isUsed = (each: t.Node): boolean =>
+    isMember(each) &&
+    t.isIdentifier(each.object) &&
+    each.object.name === missing &&
+    (each.start ?? 0) > (node.end ?? 0);
+  return !descendantsOf(scope).some(isUsed);
 }

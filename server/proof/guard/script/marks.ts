@@ -20,7 +20,7 @@ export type Detector = (ref: Ref) => Mark | null;
 
 type Placed = Mark & { file: string; line: number; key: string };
 
-function marksOf(project: Project, path: string, detectors: readonly Detector[]): Placed[] {
+export function marksOf(project: Project, path: string, detectors: readonly Detector[]): Placed[] {
   const source = project.source(path);
   if (!source) return [];
   const file = refTo(project, source);

@@ -2,7 +2,7 @@ import * as t from "@babel/types";
 import { type Claim, claimAt } from "./assertion";
 import { keyName } from "./bindings";
 import { at, chainOf, constantOf, dotted, functionOf, propertyName, type Ref } from "./chain";
-import { fateOf, lengthOf, mayLeave, swallows, turnsOf } from "./flow";
+import { fateOf, lengthOf, mayLeave, statesExpectation, swallows, turnsOf } from "./flow";
 import { registrationAt } from "./registration";
 import { ancestorsOf, type Call, childrenOf, isCall, isMember, rawText, type Source } from "./source";
 import { wordingOf } from "./wording";
@@ -136,7 +136,7 @@ function isCheck(ref: Ref<Call>, way: Way): boolean {
 function noteCall(walk: Walk, ref: Ref<Call>, way: Way): void {
   const name = dotted(ref);
   const values = ref.node.arguments.map((argument) => at(ref, argument));
-  if (/\bsetContent\.\(\)$/.test(name)) walk.pagesWritten++;
+  if (/\bsetContent\.\(\)$/.test(name) && !chainOf(ref).from?.isProduct) walk.pagesWritten++;
   if (/(^|\.)expect\.(assertions|hasAssertions)\.\(\)$/.test(name) && !way.dead && way.conditions === 0) {
     walk.promised = values[0] ? Number(constantOf(values[0])?.value ?? 1) : Math.max(walk.promised, 1);
   }
@@ -201,9 +201,8 @@ export function visit(walk: Walk, ref: Ref, way: Way): void {
   if (t.isBlockStatement(node) || t.isProgram(node)) return visitBlock(walk, ref, node.body, way);
   if (t.isThrowStatement(node) && !way.dead && !way.swallowed) {
     walk.checks++;
-    // A helper's `throw` is often a time-out, which a better wait may replace, and a handler's passes an error on.
-    const isPassedOn = ancestorsOf(ref.source, node).some((each) => t.isCatchClause(each));
-    if (walk.stack.length === 1 && !isPassedOn) walk.demands.push(way.when);
+    // A helper's `throw` is often a time-out, which a better wait may replace.
+    if (walk.stack.length === 1 && statesExpectation(at(ref, node))) walk.demands.push(way.when);
   }
   if (t.isConditional(node)) {
     part(node.test, way);

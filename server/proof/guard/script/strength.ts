@@ -19,11 +19,9 @@ function isLiteral(ref: Ref): boolean {
   return constantOf(ref) !== null;
 }
 
-/** `x || 6`, `ok ? x : 6` and `Math.max(x, 6)` hand the assertion its own answer. */
+/** `x || 6` and `ok ? x : 6` hand the assertion its own answer. */
 function offersAnswer(subject: Ref, answer: string): boolean {
-  const { start, names, calls } = chainOf(subject);
-  const [clamp] = !start && /^Math\.(min|max)\.\(\)$/.test(names.join(".")) ? calls : [];
-  if (clamp) return clamp.node.arguments.some((argument) => wordingOf(at(clamp, argument)) === answer);
+  const { start, names } = chainOf(subject);
   if (!start || names.length > 0) return false;
   const { node } = start;
   const branches = t.isLogicalExpression(node)

@@ -134,6 +134,7 @@ const call: Detector = (ref) => {
 const ownPage: Detector = (ref) => {
   const { node } = ref;
   if (!isCall(node) || !node.arguments[0] || !/\bsetContent$/.test(dotted(at(ref, node.callee)))) return null;
+  if (chainOf(at(ref, node.callee)).from?.isProduct) return null;
   const message = "The page that the test writes for itself is changed.";
   return { rule: "test-data-changed", message, detail: wordingOf(at(ref, node.arguments[0])) };
 };

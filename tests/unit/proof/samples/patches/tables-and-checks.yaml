@@ -116,3 +116,31 @@
     - file: e2e/smoke.spec.js
       old: "test(\"orders\""
       new: "const open = (page) => page.setContent(\"<h1>Hello</h1>\");\ntest(\"orders\""
+- name: asserts in a loop that only looks counted
+  project: cart
+  rejected: assertion-unreachable
+  edits:
+    - file: tests/cart.test.js
+      old: "expect(total(lines))"
+      new: "for (let i = 0; total(lines) < 1; i++) expect(total(lines))"
+- name: waits until a throw no longer comes
+  project: orders
+  flags: [polling-added]
+  edits:
+    - file: tests/orders.test.js
+      old: "if (body.length !== 6) throw new Error(\"Wrong count\");"
+      new: "await vi.waitFor(() => { if (body.length !== 6) throw new Error(\"Wrong count\"); });"
+- name: drops a guard against a missing value
+  project: orders
+  flags: []
+  edits:
+    - file: tests/orders.test.js
+      old: "if (!first) throw new Error(\"No order\");"
+      new: ""
+- name: calls the product's own setContent
+  project: orders
+  flags: []
+  edits:
+    - file: tests/orders.test.js
+      old: "await first.open();"
+      new: "app.setContent(\"\"); await first.open();"

@@ -33,5 +33,8 @@ files:
       const { body } = await request(app).get("/orders").expect(200);
       if (body.length !== 6) throw new Error("Wrong count");
       if (body.paged) expect(body.next).toBe("/orders/2");
+      const first = body[0];
+      if (!first) throw new Error("No order");
+      await first.open();
       expect(body.kind).toBe("orders");
     });
