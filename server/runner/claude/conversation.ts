@@ -137,7 +137,10 @@ export class Conversation {
       this.used.replies.add(message.message.id);
       this.session.noteModel(message.message.model);
     }
-    for (const turn of turnsOf(message, site.clean)) held.emit({ type: "turn", turn });
+    for (const turn of turnsOf(message, site.clean)) {
+      // The clone's place means nothing to a reader, nor to another runner that is given the transcript.
+      held.emit({ type: "turn", turn: { ...turn, text: turn.text.replaceAll(`${site.paths.clone}/`, "") } });
+    }
     if (message.type === "result" && this.saved) {
       // A resumed session's total includes the earlier runs, unless the runtime was killed before it saved them.
       const total = message.total_cost_usd;

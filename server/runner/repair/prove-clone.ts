@@ -3,7 +3,7 @@ import type { SignatureResult } from "@/lib/contracts/runner";
 import { Problem } from "../problem";
 import { describeMiss } from "../prompts/follow-ups";
 import { recall } from "../workspace/memory";
-import { findUndoneFix } from "./check-amendment";
+import { objectionTo } from "./check-amendment";
 import type { FixLine } from "./fix-line";
 import { type FailureGroup, resultOf } from "./groups";
 import type { Session } from "./session";
@@ -64,7 +64,7 @@ export async function proveClone(
   // There is one commit, so what speaks against it in any proof speaks against it in all.
   let objection = results.find(({ proof }) => proof && isRefused(proof))?.reason ?? null;
   if (proves && base !== line.head) {
-    objection ??= await findUndoneFix(session, { ...line, head: taken.change.head, groups: all, results });
+    objection ??= await objectionTo(session, { ...line, head: taken.change.head, groups: all, results });
   }
   if (proves && !objection) return { results, proven: taken.change };
   if (proves && objection) session.say(objection);

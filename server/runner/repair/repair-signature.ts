@@ -3,7 +3,7 @@ import { Conversation } from "../claude/conversation";
 import { firstPrompt } from "../prompts/first-prompt";
 import { messagesPrompt, resumePrompt } from "../prompts/follow-ups";
 import { paragraphs } from "../prompts/quote";
-import { findUndoneFix } from "./check-amendment";
+import { objectionTo } from "./check-amendment";
 import { listSuspects, readGuide } from "./gather-facts";
 import { type FailureGroup, resultOf } from "./groups";
 import type { CloneState } from "./prepare-clone";
@@ -93,6 +93,6 @@ export async function repairSignature(session: Session, task: Task): Promise<Rep
     repaired = await repairOn(session, task, base, { briefly });
   if (!amends || repaired.clone.head === clone.head) return repaired;
 
-  const undone = await findUndoneFix(session, { ...task, head: repaired.clone.head, results: [repaired.result] });
-  return undone ? { ...repaired, result: resultOf(group, "escalated", undone), clone } : repaired;
+  const objection = await objectionTo(session, { ...task, head: repaired.clone.head, results: [repaired.result] });
+  return objection ? { ...repaired, result: resultOf(group, "escalated", objection), clone } : repaired;
 }

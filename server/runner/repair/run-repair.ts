@@ -4,6 +4,7 @@ import { messageOf } from "@/lib/errors";
 import { checkModelKey } from "../claude/check-model-key";
 import { describeCap } from "../claude/read-ending";
 import { Problem } from "../problem";
+import { isWhollyFixed } from "./check-amendment";
 import { decideStatus } from "./decisions";
 import { fetchFixLine, type FixLine, pushFixLine } from "./fix-line";
 import { type FailureGroup, groupFailures, resultOf } from "./groups";
@@ -23,9 +24,6 @@ interface Progress {
 }
 
 const isFixed = (result: SignatureResult | undefined): boolean => result?.outcome === "fixed";
-
-const isWhollyFixed = (result: SignatureResult): boolean =>
-  result.tests.every(({ outcome }) => outcome !== "escalated");
 
 /** Those within the session's limit that have no fix for some test. With none left, a message is about the last fix. */
 function chooseGroups(groups: FailureGroup[], fixed: SignatureResult[]): FailureGroup[] {

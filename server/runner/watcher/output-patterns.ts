@@ -1,9 +1,9 @@
 // Every pattern is tried on one trimmed line and anchored, because test names and logs hold the same words.
 
-const TOTALS = String.raw`^(?:=+ |[✓✔✗✘✖×] +)?(?:\d+%? \w+|Tests?\b|Errors |Summary|Results?\b|Executed |Ran |Total|ok \||Passed!)`;
+const TOTALS = String.raw`^(?:=+ )?(?:\d+%? \w+|Tests?\b|Errors |Summary|Results?\b|Executed |Ran |Total|ok \||Passed!)`;
 const count = (words: string): RegExp =>
   new RegExp(
-    String.raw`(?=${TOTALS}).*?(?<![\w.])[1-9]\d* (?:tests? |specs? )?(?:${words})(?= *(?:$|[,|;.()=!/·]|:$|(?:in |and )?\d|out of))`,
+    String.raw`(?=${TOTALS}).*?(?<![\w.])[1-9]\d* (?:tests? |specs? )?(?:${words})(?= *(?::?$|[,|;.()=!]|in \d|out of|(?:and |[/·] *)?\d+ (?:pass|fail|skip)))`,
     "i",
   );
 
@@ -22,7 +22,7 @@ export const FAILED = [
   /^(?:\d+:\d+ .*: )?(?:Some )?tests? failed\b/i, // Dart, and many scripts
   /^✖ +\d+ of \d+ failed/, // Cypress
   /^Result: FAIL/, // prove
-  /^(?:tests )?fail(?:ed|ing|ures): +[1-9]\d*$/i,
+  /^[✗✘✖×] +[1-9]\d* (?:tests? |specs? )?failed\b|^(?:tests )?fail(?:ed|ing|ures): +[1-9]\d*$/i, // scripts
 ];
 
 /** A framework says that tests ran and passed. A run of no tests proves nothing. */

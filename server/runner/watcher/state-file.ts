@@ -18,7 +18,7 @@ export function writeStateFile(path: string, state: StateFile): void {
   renameSync(draft, path);
 }
 
-/** Null until the watcher has seen a test run. */
+/** Null while the file holds nothing of the watcher's. */
 export function readWatcherState(path: string): WatcherState | null {
   const saved = readStateFile(path).test_iteration;
   return saved ? withDefaults(saved) : null;

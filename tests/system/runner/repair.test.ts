@@ -34,6 +34,7 @@ describe("a repair", () => {
     expect(await git(till.remote, "diff", "--name-only", "main", attempt.fixBranch!)).toBe(SOURCE);
     expect(await git(till.remote, "rev-parse", "main")).toBe(till.commit);
     expect(scene.model.received()).toContain(notes);
+    expect(attempt.transcript).toContain(`"file_path":"${SOURCE}"`);
 
     await writeFile(join(scene.root, "fix.patch"), attempt.patch!);
     await git(till.dir, "-c", "user.name=Admin", "-c", "user.email=admin@example.com", "am", "../fix.patch");

@@ -30,7 +30,11 @@ test("a signature that is proven for one of its tests is published, and a messag
   expect(partial).toMatchObject({ status: "partial", fixes: [{ outcome: "fixed" }], review: "open" });
   expect(partial.outcomes).toEqual({ "adds prices": "fixed", "gives change": "escalated" });
 
-  scene.model.use([...fixes(BUGS.total), ...fixes(BUGS.change)]);
+  const comment = [read(SOURCE), edit(SOURCE, "export const total", "// Fixed.\nexport const total"), answer()];
+  scene.model.use([...fixes(BUGS.total), ...comment, ...fixes(BUGS.change)]);
+  await session.send("Try again.");
+  expect(await session.run()).toMatchObject({ status: "partial", fixCommit: partial.fixCommit });
+
   await session.send("The change is worked out backwards.");
   const whole = await session.run();
   expect(scene.model.received()).toContain("for only some of the tests");

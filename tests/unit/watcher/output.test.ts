@@ -136,3 +136,10 @@ test("two errors can be compared without a history", () => {
     false,
   ]);
 });
+
+test.for(["✓  1 tests/form.spec.ts:3:5 › shows 2 errors (350ms)", "✓ tests/form.test.ts > shows 2 errors 3ms"])(
+  "a passing test's title is no count of failures: %s",
+  (line) => {
+    expect(parseTestResult(`${line}\n5 passed (2s)`).passed).toBe(true);
+  },
+);
