@@ -23,7 +23,8 @@ export function isWorthSending(contentType: string): boolean {
 }
 
 export function reportPart(name: string, bytes: Buffer): Part {
-  return { name, content: new Blob([new Uint8Array(gzipSync(bytes))]) };
+  // A zip inside gzip would count twice towards the upload's limit.
+  return { name, content: new Blob([new Uint8Array(/\.(zip|gz)$/i.test(name) ? bytes : gzipSync(bytes))]) };
 }
 
 function withinLimits(attachments: Part[]): Part[] {

@@ -135,7 +135,11 @@ const history: Group = {
   description: "How failures are classed, and how long results are kept.",
   fields: {
     retentionDays: amount("Keep reports for", "days", "Older reports are deleted."),
-    attachmentRetentionDays: amount("Keep attachments for", "days", "Older traces and screenshots are deleted."),
+    attachmentRetentionDays: amount(
+      "Keep attachments for",
+      "days",
+      "Older traces and screenshots are deleted, apart from an attempt's.",
+    ),
     historyResults: rare(amount("History length", "results", "Earlier results of a test that its class is read from.")),
     historyDays: rare(amount("History age", "days", "Older results do not affect a class.")),
     persistentAfter: rare(amount("Persistent after", "failures", "Failures in a row that make a test persistent.")),

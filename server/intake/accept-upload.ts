@@ -76,10 +76,9 @@ async function store(deps: Deps, actor: Actor, parameters: Parameters, files: Re
   const shard = parameters.shard ?? digest.shard ?? undefined;
   const report = await createReport(deps, { ...parameters, shard }, digest, config);
   const shardIndex = shard?.current ?? null;
-  const attachments = [...files.attachments, ...files.reports.filter(({ path }) => digest.notReports.includes(path))];
   let decided = null;
   try {
-    const staged = await stageReport(deps, report, { digest, settings, shardIndex, files: attachments });
+    const staged = await stageReport(deps, report, { digest, settings, shardIndex, files });
     decided = await commitReport(deps, staged, { fingerprint, settings, shardIndex });
   } finally {
     if (!decided) await deps.db.report.deleteMany({ where: { id: report.id, state: "receiving" } });

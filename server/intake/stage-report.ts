@@ -9,7 +9,7 @@ import { classifyFailures } from "@/server/triage";
 import type { Digest, DigestedFailure } from "./digest";
 import { findRunOfShard } from "./join-shard";
 import { numberTests } from "./number-tests";
-import type { ReceivedFile } from "./receive-files";
+import type { ReceivedFile, ReceivedFiles } from "./receive-files";
 
 export interface StagedReport {
   report: Report;
@@ -21,7 +21,7 @@ export interface StagedReport {
 interface Staging {
   digest: Digest;
   settings: ProjectSettings;
-  files: ReceivedFile[];
+  files: ReceivedFiles;
   shardIndex: number | null;
 }
 
@@ -71,6 +71,15 @@ export async function stageReport(
     await deps.db.$executeRaw`
       INSERT INTO "Failure" SELECT * FROM json_populate_recordset(NULL::"Failure", ${rows}::json)`;
   }
-  const warnings = await storeAttachments(deps, { project, attachments: attachmentsOf(attached, files) });
+  const others = files.reports.filter(({ path }) => digest.notReports.includes(path));
+  const attachments = attachmentsOf(attached, [...files.attachments, ...others]);
+  const warnings = await storeAttachments(deps, { project, attachments });
+  // It may be a report in a format that Regreen does not read.
+  const used = new Set(attachments.map(({ content }) => content));
+  const unused = others.filter(({ path }) => !used.has(path)).map(({ name }) => JSON.stringify(name.slice(0, 100)));
+  if (unused.length > 0)
+    warnings.push(
+      `Neither a report nor a failed test's attachment, and so ignored: ${unused.slice(0, 10).join(", ")}.`,
+    );
   return { report: { ...report, warnings: [...report.warnings, ...warnings] }, results, causes };
 }

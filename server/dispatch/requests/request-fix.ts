@@ -61,11 +61,14 @@ async function readRequest(db: Db, { failureIds, notes }: FixRequest): Promise<R
   if (reports.length > MAX_REPORTS) {
     throw new AppError("bad_request", `A request may name failures of ${MAX_REPORTS} reports at most.`);
   }
-  return reports.map((report) => ({
-    report,
-    failures: failures.filter(({ reportId }) => reportId === report.id),
-    notes: storable(notes ?? "").trim() || null,
-  }));
+  // The same failure in an older report would only join the newer one's request.
+  const seen = new Set<string>();
+  return reports.flatMap((report) => {
+    const idOf = (failure: (typeof failures)[number]): string => `${report.project} ${keyOf(failure)}`;
+    const own = failures.filter((failure) => failure.reportId === report.id && !seen.has(idOf(failure)));
+    for (const failure of own) seen.add(idOf(failure));
+    return own.length > 0 ? { report, failures: own, notes: storable(notes ?? "").trim() || null } : [];
+  });
 }
 
 /** Joins what is queued or being repaired, and makes one notification of the rest. */

@@ -281,7 +281,9 @@ describe("Request Claude Fix", () => {
     await expect(request({ failureIds: [] })).rejects.toThrow("at least one");
     expect(await regreen.db.notification.count()).toBe(0);
 
-    expect(await request({ failureIds })).toMatchObject({ status: "accepted" });
+    failureIds.push(...(await regreen.report(["a"])).failureIds);
+    const { status, message } = await request({ failureIds });
+    expect([status, message.includes("joined")]).toEqual(["accepted", false]);
     expect(await regreen.db.attempt.count()).toBe(2);
   });
 });

@@ -273,9 +273,15 @@ test("on request, a newly broken default branch is an alert until it is green", 
 test("a part of any name that is no report is an attachment", async ({ server }) => {
   const attachments = [{ name: "log", contentType: "text/plain", path: "/ci/out/run.log" }];
   const report = playwrightReport([{ title: "pays", error: "Error: declined", attachments }]);
-  const { status, body } = await server.upload(form(["file", "run.log", "card declined"], ["file", "r.json", report]));
+  const { status, body } = await server.upload(
+    form(["file", "run.log", "card declined"], ["file", "r.json", report], ["file", "more.trx", "<TestRun/>"]),
+  );
 
-  expect([status, body.summary.total]).toEqual([201, 1]);
+  expect([status, body.summary.total, body.warnings]).toEqual([
+    201,
+    1,
+    [expect.stringMatching(/ignored: "more.trx".$/)],
+  ]);
   const evidence = await server.api.evidence.get.query({ failureId: body.failures[0].id });
   expect(evidence.attachments).toMatchObject([{ name: "log" }]);
 });

@@ -42,7 +42,10 @@ async function zipFolder(dir: string) {
 
 const digest = ({ results }: ParsedReport) =>
   Object.fromEntries(
-    results.map((result) => [testKey(result), [result.outcome, result.error && signatureOf(result.error).text]]),
+    results.map((result) => [
+      testKey(result),
+      [result.outcome, result.notRun, result.error && signatureOf(result.error).text],
+    ]),
   );
 
 function expectSameFailures(rich: ParsedReport, poor: ParsedReport) {
@@ -56,7 +59,8 @@ function expectSameFailures(rich: ParsedReport, poor: ParsedReport) {
 test("one Playwright run reads the same from each of its reports", async () => {
   const out = join(await runSample("playwright", "@playwright/test/cli.js", ["test"]), "out");
   const json = await readReport(join(out, "report.json"));
-  expect(summarize(json.results)).toEqual({ total: 10, passed: 2, failed: 6, flaky: 1, skipped: 1 });
+  expect(summarize(json.results)).toEqual({ total: 11, passed: 2, failed: 6, flaky: 1, skipped: 2 });
+  expect(json.results.filter(({ notRun }) => notRun).map(testName)).toEqual([expect.stringContaining("waits")]);
   expect(json.testDir).toBe("tests");
   expect(new Set(json.results.flatMap(({ error }) => (error ? signatureOf(error).hash : []))).size).toBe(7);
   expect(json.results.map(({ error }) => error?.step)).toContain("checkout › pay");

@@ -7,7 +7,7 @@ import { truncated } from "../refusals";
 import type { Draft } from "../types";
 import { dateOf, type Fields, fieldsOf, numberOf, objectsIn, textOf } from "../values";
 import { loadAttachments, type ReadAttachment } from "./html";
-import { type PlaywrightTest, printError, shardOf, testDirOf, toTestResult } from "./test-result";
+import { isMarkedSkipped, type PlaywrightTest, printError, shardOf, testDirOf, toTestResult } from "./test-result";
 
 type Steps = Fields & { steps: Fields[] };
 type Try = Steps & { attachments: Fields[] };
@@ -77,7 +77,9 @@ class Replay {
       }
       const location = fieldsOf(entry.location);
       const line = slashed(textOf(location.file)) === file ? numberOf(location.line) : null;
-      this.tests.set(entry.testId, { file, titlePath, variant, line, expectedStatus: "", verdict: "", tries: [] });
+      // Only a test's end tells what was expected of it, and one whose set-up project failed never ends.
+      const expectedStatus = isMarkedSkipped(entry) ? "skipped" : "passed";
+      this.tests.set(entry.testId, { file, titlePath, variant, line, expectedStatus, verdict: "", tries: [] });
       checkTestCount(this.tests.size);
     }
   }
@@ -114,7 +116,7 @@ export async function readBlobEvents(bytes: AsyncIterable<Uint8Array>, readAttac
   const input = Readable.from(bytes);
   try {
     for await (const line of createInterface({ input, crlfDelay: Infinity })) {
-      if (!line) continue;
+      if (!line.trim()) continue;
       const event = fieldsOf(parseJson(line).value);
       replay.apply(event.method, fieldsOf(event.params));
     }

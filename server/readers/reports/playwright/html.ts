@@ -4,7 +4,7 @@ import { parseJson } from "../parse-json";
 import { truncated, unknownFormat } from "../refusals";
 import type { Draft, TestResult } from "../types";
 import { dateOf, type Fields, fieldsOf, numberOf, objectsIn, textOf, textsOf } from "../values";
-import { printError, toTestResult } from "./test-result";
+import { isMarkedSkipped, printError, toTestResult } from "./test-result";
 
 /** Finds a file that lies beside the report in its archive. */
 export type ReadAttachment = (path: string) => Promise<Uint8Array | undefined>;
@@ -60,13 +60,12 @@ function readTest(test: Fields, file: string): TestResult {
   // The expected status is not recorded, but the verdict on the last try gives it away.
   const last = tries.findLast(({ status }) => status !== "skipped" && status !== "interrupted")?.status;
   const shouldFail = verdict === "unexpected" ? last === "passed" : verdict === "expected" && last === "failed";
-  const shouldSkip = objectsIn(test, "annotations").some(({ type }) => type === "skip" || type === "fixme");
   return toTestResult({
     file,
     titlePath: [...textsOf(test.path), textOf(test.title)],
     variant: textOf(test.projectName),
     line: location.file === file ? numberOf(location.line) : null,
-    expectedStatus: shouldFail ? "failed" : shouldSkip && !last ? "skipped" : "passed",
+    expectedStatus: shouldFail ? "failed" : isMarkedSkipped(test) && !last ? "skipped" : "passed",
     verdict,
     tries: verdict === "expected" ? tries : tries.map(asJsonTry),
   });

@@ -36,7 +36,7 @@ export function printError(value: unknown): string {
 function failingSteps(parent: Fields): string[] {
   const steps = objectsIn(parent, "steps");
   // A step that a time-out cut short has no error, only a duration of -1.
-  const step = steps.find(({ error }) => error) ?? steps.find(({ duration }) => duration === -1);
+  const step = steps.find(({ error }) => error) ?? steps.find(({ duration }) => Number(duration) === -1);
   return step ? [textOf(step.title), ...failingSteps(step)] : [];
 }
 
@@ -85,6 +85,10 @@ export function toTestResult(test: PlaywrightTest): TestResult {
     error: failed[0] ? errorOf(failed[0]) : null,
     attachments: failed.flatMap(attachmentsOf),
   };
+}
+
+export function isMarkedSkipped(test: Fields): boolean {
+  return objectsIn(test, "annotations").some(({ type }) => type === "skip" || type === "fixme");
 }
 
 export function shardOf(value: unknown): ParsedReport["shard"] {

@@ -4,7 +4,10 @@ export default {
   workers: 1,
   expect: { timeout: 200 },
   use: { launchOptions: { executablePath: process.env.REGREEN_BROWSER } },
-  projects: [{ name: "desktop" }],
+  projects: [
+    { name: "desktop", testMatch: "kinds.spec.mjs" },
+    { name: "later", testMatch: "later.spec.mjs", dependencies: ["desktop"] },
+  ],
   reporter: [
     ["json", { outputFile: "out/report.json" }],
     ["junit", { outputFile: "out/junit.xml" }],
