@@ -39,6 +39,7 @@ const SUITES = {
     return vitest("system");
   },
   e2e: () => playwright(),
+  pages: () => playwright("--config", "tests/pages"),
   ops: () => vitest("ops"),
   agent() {
     tryToInstall({ tmux: "tmux" });

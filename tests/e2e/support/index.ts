@@ -7,7 +7,7 @@ import { type Product, startProduct } from "./product";
 
 export { expect };
 export { createAccount, PASSWORD, signIn } from "./accounts";
-export { expectSoundPage, hydrated } from "./checks";
+export { ALL_VIEWS, expectSoundPage, hydrated } from "./checks";
 export { type Product, startProduct } from "./product";
 
 type Cookies = Awaited<ReturnType<BrowserContext["cookies"]>>;
