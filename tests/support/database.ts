@@ -28,8 +28,8 @@ async function onServer(url: string, sql: string) {
   await client.query(sql).finally(() => client.end());
 }
 
-/** A data directory and an empty database: on the PostgreSQL server at `postgresUrl`, else embedded. */
-export async function createStorage(postgresUrl: string | null = POSTGRES_URL ?? null) {
+/** A data directory and an empty database: on the PostgreSQL server at `postgresUrl`, else embedded and ready unless told. */
+export async function createStorage(postgresUrl: string | null = POSTGRES_URL ?? null, { migrated = true } = {}) {
   const folder = mkdtempSync(join(tmpdir(), "regreen-test-"));
   const dataDir = join(folder, "data");
   const name = `regreen_${randomUUID().replaceAll("-", "")}`;
@@ -40,7 +40,7 @@ export async function createStorage(postgresUrl: string | null = POSTGRES_URL ??
   if (postgresUrl) {
     await onServer(postgresUrl, `CREATE DATABASE ${name}`);
     env.DATABASE_URL = Object.assign(new URL(postgresUrl), { pathname: name }).href;
-  } else {
+  } else if (migrated) {
     cpSync(await embeddedTemplate(), dataDir, { recursive: true });
   }
   return {
