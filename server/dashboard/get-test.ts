@@ -57,11 +57,12 @@ export async function getTest(deps: Deps, input: ByTest): Promise<TestView> {
   if (!test) throw new AppError("not_found", "There is no such test.");
   const { defaultBranch, historyDays } = (await getConfig(db, project)).settings;
 
-  const onDefault = await runsOf(db, number, { project, branch: defaultBranch }, STRIP_LENGTH);
-  const others = (await runsOf(db, number, { project }, RUNS_SEARCHED)).filter(
-    ({ branch }) => branch !== defaultBranch,
-  );
-  const runs = [...onDefault, ...others];
+  const latest = await runsOf(db, number, { project }, RUNS_SEARCHED);
+  let onDefault = latest.filter(({ branch }) => branch === defaultBranch);
+  if (onDefault.length < STRIP_LENGTH && latest.length === RUNS_SEARCHED) {
+    onDefault = await runsOf(db, number, { project, branch: defaultBranch }, STRIP_LENGTH);
+  }
+  const runs = [...onDefault, ...latest.filter(({ branch }) => branch !== defaultBranch)];
   const names = [...new Set(runs.map(({ branch }) => branch))].slice(0, MAX_BRANCHES);
   const [quarantine = null] = await activeQuarantines(deps, project, number);
   return {

@@ -1,8 +1,8 @@
 import { LRUCache } from "lru-cache";
 import type { AttemptScope } from "@/lib/contracts/insights";
 import { addDays } from "@/server/history";
-import { type Deps, Prisma } from "@/server/platform";
-import { matching } from "../conditions";
+import { type Db, type Deps, Prisma } from "@/server/platform";
+import { allOf, matching } from "../conditions";
 import { periodOf } from "../period";
 import { type Rollup, rollUp } from "./roll-up";
 
@@ -13,6 +13,22 @@ export type Week = Rollup & { project: string };
 
 const memories = new WeakMap<Deps, LRUCache<string, Week & { version: string }>>();
 
+/** A week's version differs once one of its attempts has come or changed. A scan for each week spares a sort of all. */
+function listVersions(db: Db, input: AttemptScope): Promise<{ project: string; start: Date; version: string }[]> {
+  const attempts = Prisma.sql`"Attempt" a
+    WHERE a.project = p.name AND ${matching({ ...input, project: null, excludeScripted: false })}`;
+  return db.$queryRaw`
+    SELECT p.name AS project, start, week.count || ' ' || week.age AS version
+    FROM "Project" p,
+      LATERAL (SELECT min(a."triggeredAt") AS first, max(a."triggeredAt") AS last FROM ${attempts}) ends,
+      generate_series(date_trunc('week', ends.first), ends.last, '7 days') AS start,
+      LATERAL (
+        SELECT count(*), sum(a."changedAt" - a."triggeredAt") AS age
+        FROM ${attempts} AND a."triggeredAt" >= start AND a."triggeredAt" < start + interval '7 days'
+      ) week
+    WHERE week.count > 0 AND ${allOf([input.project && Prisma.sql`p.name = ${input.project}`])}`;
+}
+
 /** Old weeks seldom change, so each process remembers their rollups, and an index tells it which to make anew. */
 export async function weeklyRollups(deps: Deps, input: AttemptScope): Promise<Week[]> {
   const memory =
@@ -20,11 +36,7 @@ export async function weeklyRollups(deps: Deps, input: AttemptScope): Promise<We
     new LRUCache({ maxSize: REMEMBERED_ATTEMPTS, sizeCalculation: ({ began }) => began.total.length + 1 });
   memories.set(deps, memory);
   const { from, before } = periodOf(input);
-  // The version differs once one of the week's attempts has come or changed.
-  const versions = await deps.db.$queryRaw<{ start: Date; project: string; version: string }[]>`
-    SELECT date_trunc('week', a."triggeredAt") AS start, a.project,
-      count(*) || ' ' || sum(a."changedAt" - a."triggeredAt") AS version
-    FROM "Attempt" a WHERE ${matching({ ...input, excludeScripted: false })} GROUP BY 1, 2`;
+  const versions = await listVersions(deps.db, input);
 
   const weeks: Week[] = [];
   for (const { start, project, version } of versions) {

@@ -15,7 +15,9 @@ export type Given = Partial<Omit<Prisma.AttemptCreateManyInput, "tests">> & {
 };
 
 /** Stores attempts as they would stand at the end, so that a history can have any dates. */
-export async function givenAttempts({ db }: TestServer, attempts: Given[]) {
+export async function givenAttempts({ db, api }: TestServer, attempts: Given[]) {
+  for (const project of new Set(attempts.map((attempt) => attempt.project ?? "shop")))
+    await api.config.update.mutate({ project, settings: {} });
   for (const { at, minutes, tests = [[1, "NEW"] as GivenTest], ...attempt } of attempts) {
     const { id, project = "shop", status = "fixed" } = attempt;
     const rows = tests.map(([testNumber, classification, changes], position) => ({
