@@ -2,73 +2,26 @@ import { matcherOf } from "@/lib/contracts/pattern";
 import { AppError } from "@/lib/errors";
 import { plural } from "@/lib/format";
 import { type Actor, recordAudit, requirePermission } from "@/server/access";
-import { VISIBLE } from "@/server/history";
-import { type Db, type Deps, type Report, transact, type Tx } from "@/server/platform";
+import { type Deps, transact, type Tx } from "@/server/platform";
 import { getServerSettings } from "@/server/settings";
 import { holdReasons } from "../decisions/hold-reasons";
 import { type Cover, findCovers, keyOf } from "../find-covers";
 import { lockDispatch } from "../lock";
 import { beginSend, type Send } from "../queue/begin-send";
-import { type CountedFailure, createNotification } from "../queue/create-notification";
+import { createNotification } from "../queue/create-notification";
 import { deliver } from "../queue/deliver";
 import { SEND_ENDED } from "../queue/jobs";
-import { storable } from "../text";
 import { describeReach } from "./describe-reach";
 import { describeResult, type RequestResult } from "./describe-result";
 import { joinRequest } from "./join-request";
+import { type FixRequest, readRequest, type Requested } from "./read-request";
 import { requireEnabled } from "./require-enabled";
-
-const MAX_REPORTS = 20;
-
-export interface FixRequest {
-  failureIds: string[];
-  notes?: string | null;
-}
-
-interface Requested {
-  report: Report;
-  failures: (Omit<CountedFailure, "critical"> & { test: { name: string } })[];
-  notes: string | null;
-}
 
 interface Placed {
   /** The new notification, or else the first that was joined. */
   notificationId: string;
   joinedFailures: number;
   sends: Send[];
-}
-
-/** By report, the newest first. */
-async function readRequest(db: Db, { failureIds, notes }: FixRequest): Promise<Requested[]> {
-  const failures = await db.failure.findMany({
-    where: { id: { in: failureIds }, report: VISIBLE },
-    select: {
-      id: true,
-      reportId: true,
-      testNumber: true,
-      signature: true,
-      classification: true,
-      test: { select: { name: true } },
-    },
-  });
-  const found = new Set(failures.map(({ id }) => id));
-  const missing = failureIds.find((id) => !found.has(id));
-  if (missing !== undefined) throw new AppError("not_found", `There is no failure with the id ${missing}.`);
-  const reports = await db.report.findMany({
-    where: { id: { in: [...new Set(failures.map(({ reportId }) => reportId))] } },
-    orderBy: { startedAt: "desc" },
-  });
-  if (reports.length > MAX_REPORTS) {
-    throw new AppError("bad_request", `A request may name failures of ${MAX_REPORTS} reports at most.`);
-  }
-  // The same failure in an older report would only join the newer one's request.
-  const seen = new Set<string>();
-  return reports.flatMap((report) => {
-    const idOf = (failure: (typeof failures)[number]): string => `${report.project} ${keyOf(failure)}`;
-    const own = failures.filter((failure) => failure.reportId === report.id && !seen.has(idOf(failure)));
-    for (const failure of own) seen.add(idOf(failure));
-    return own.length > 0 ? { report, failures: own, notes: storable(notes ?? "").trim() || null } : [];
-  });
 }
 
 /** Joins what is queued or being repaired, and makes one notification of the rest. */

@@ -105,19 +105,3 @@ export function turnsOf(ref: Ref<t.ForStatement>): number | null {
   if (typeof start !== "number" || typeof end !== "number") return null;
   return Math.max(0, end - start + Number(test.operator === "<="));
 }
-
-/** False for a `throw` that passes an error on, or that only guards the use of what may be missing: `if (!x) throw …; x.y`. */
-export function statesExpectation({ source, node }: Ref<t.ThrowStatement>): boolean {
-  const around = ancestorsOf(source, node);
-  if (around.some((each) => t.isCatchClause(each))) return false;
-  const test = around.find((each) => t.isIfStatement(each))?.test;
-  const missing =
-    t.isUnaryExpression(test, { operator: "!" }) && t.isIdentifier(test.argument) ? test.argument.name : null;
-  const scope = around.find((each) => t.isFunction(each)) ?? source.program;
-  const isUsed = (each: t.Node): boolean =>
-    isMember(each) &&
-    t.isIdentifier(each.object) &&
-    each.object.name === missing &&
-    (each.start ?? 0) > (node.end ?? 0);
-  return !descendantsOf(scope).some(isUsed);
-}

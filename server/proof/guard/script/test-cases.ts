@@ -3,9 +3,10 @@ import { keyName } from "./bindings";
 import { at, chainOf, functionOf, type Ref } from "./chain";
 import { lengthOf } from "./flow";
 import type { Project } from "./project";
-import { enter, OPEN_WAY, visit, type Walk } from "./reach";
+import { enter, visit, type Walk } from "./reach";
 import { enclosing, type Registration, registrationAt } from "./registration";
 import { ancestorsOf, isCall, isMember, lineOf, rawText, type Source } from "./source";
+import { OPEN_WAY } from "./way";
 import { wordingOf } from "./wording";
 
 export interface TestCase extends Pick<Walk, "reached" | "checks" | "demands" | "promised" | "pagesWritten"> {
