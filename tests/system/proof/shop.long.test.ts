@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { expect, test } from "vitest";
 import { checkSetup, openProof } from "@/server/proof";
-import { commitToShop, createShop, SPINNER_FIX, SPINNER_TEST } from "../support/shop";
+import { commitToShop, createShop, SPINNER_FIX, SPINNER_TEST } from "../../support/shop";
 
 test("the shop's spinner fix is proven, confined, with traces of the failures", async ({ onTestFinished }) => {
   const shop = await createShop();

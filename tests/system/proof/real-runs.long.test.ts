@@ -1,8 +1,8 @@
 // Proofs that start a process for every run, or wait for CPU load.
 import { createServer } from "node:http";
 import { expect, onTestFinished, test } from "vitest";
-import { freePort } from "../support/postgres.mjs";
-import { createRepository, verifyAsJson } from "../system/proof/repository";
+import { freePort } from "../../support/postgres.mjs";
+import { createRepository, verifyAsJson } from "./repository";
 
 test("Playwright with a webServer: each side serves its own code, and a taken port decides nothing", async () => {
   const port = await freePort();
