@@ -42,11 +42,11 @@ const SUITES = {
   unit: () => vitest("unit"),
   integration: () => vitest("integration"),
   postgres: () => onPostgres(),
-  // The embedded database has one connection, so these races can happen only on PostgreSQL.
-  races: () => onPostgres("two-servers", "intake/upload", "intake/history", "remediation/sessions", "access/people"),
+  // The embedded database has one connection, so servers, shards and runners can race only on PostgreSQL.
+  races: () => onPostgres("two-servers", "intake/upload", "remediation/sessions"),
   system: () => withPrograms("system"),
-  long: () => withPrograms("long"),
-  e2e: () => playwright(),
+  long: async () => [await withPrograms("long"), await playwright("--grep", "@long")].every(Boolean),
+  e2e: () => playwright("--grep-invert", "@long"),
   pages: () => playwright("--config", "tests/pages"),
   ops: () => vitest("ops"),
   agent() {

@@ -79,7 +79,7 @@ test("an engineer follows a session, gives a hint, stops it and continues it", a
   expect((await (await claim()).poll()).messages).toMatchObject([{ text: "Go on" }]);
 });
 
-test("an open chat outlasts a restart of the server", async ({ page, consoleErrors }) => {
+test("an open chat outlasts a restart of the server", { tag: "@long" }, async ({ page, consoleErrors }) => {
   consoleErrors.allow(/net::ERR_|status of 503/);
   const storage = await createStorage(null);
   const product = await startProduct(storage.env);

@@ -38,36 +38,34 @@ test("someone is invited, joins, is promoted, and is shut out at once when disab
   await expect(page).toHaveURL(/\/login/);
 });
 
-test("a person resets their password by link, then changes it", async ({
-  admin,
-  page,
-  pageAs,
-  product,
-  consoleErrors,
-}) => {
-  consoleErrors.allow(/status of 40[01]/);
-  const email = await createAccount(product, "viewer", "forgetful");
-  await admin.goto(routes.people);
-  await admin.getByRole("button", { name: `Manage ${email}` }).click();
-  await admin.getByRole("menuitem", { name: "Create a reset link" }).click();
-  await page.goto(await admin.getByRole("group", { name: "Reset link" }).innerText());
-  await page.getByLabel("New password").fill("a passing password");
-  await page.getByRole("button", { name: "Set password" }).click();
-  await expect(page).toHaveURL(/\/p\//);
-  await hydrated(page);
+test(
+  "a person resets their password by link, then changes it",
+  { tag: "@long" },
+  async ({ admin, page, pageAs, product, consoleErrors }) => {
+    consoleErrors.allow(/status of 40[01]/);
+    const email = await createAccount(product, "viewer", "forgetful");
+    await admin.goto(routes.people);
+    await admin.getByRole("button", { name: `Manage ${email}` }).click();
+    await admin.getByRole("menuitem", { name: "Create a reset link" }).click();
+    await page.goto(await admin.getByRole("group", { name: "Reset link" }).innerText());
+    await page.getByLabel("New password").fill("a passing password");
+    await page.getByRole("button", { name: "Set password" }).click();
+    await expect(page).toHaveURL(/\/p\//);
+    await hydrated(page);
 
-  await page.getByRole("button", { name: "Account" }).click();
-  await page.getByRole("menuitem", { name: "Change password" }).click();
-  await page.getByLabel("Current password").fill(PASSWORD);
-  await page.getByLabel("New password").fill(PASSWORD);
-  await page.getByRole("button", { name: "Change password" }).click();
-  await expect(page.getByText("The current password is wrong.")).toBeVisible();
-  await page.getByLabel("Current password").fill("a passing password");
-  await page.getByRole("button", { name: "Change password" }).click();
-  await expect(page.getByRole("dialog")).toBeHidden();
-  await expect(page.getByRole("button", { name: "Account: forgetful" })).toBeVisible();
-  await signIn((await pageAs(null)).request, product, email);
-});
+    await page.getByRole("button", { name: "Account" }).click();
+    await page.getByRole("menuitem", { name: "Change password" }).click();
+    await page.getByLabel("Current password").fill(PASSWORD);
+    await page.getByLabel("New password").fill(PASSWORD);
+    await page.getByRole("button", { name: "Change password" }).click();
+    await expect(page.getByText("The current password is wrong.")).toBeVisible();
+    await page.getByLabel("Current password").fill("a passing password");
+    await page.getByRole("button", { name: "Change password" }).click();
+    await expect(page.getByRole("dialog")).toBeHidden();
+    await expect(page.getByRole("button", { name: "Account: forgetful" })).toBeVisible();
+    await signIn((await pageAs(null)).request, product, email);
+  },
+);
 
 test("a token is shown once and revoked", async ({ admin, product }) => {
   await admin.goto(routes.tokens);

@@ -146,7 +146,7 @@ for (const [name, script, settings, status, text] of [
   });
 }
 
-test("with no key the page says what to set", async ({ page, till }) => {
+test("with no key the page says what to set", { tag: "@long" }, async ({ page, till }) => {
   const product = await startProduct({ REGREEN_RUNNERS: "1" });
   try {
     await product.api.config.update.mutate({ project: "default", settings: till.settings });
