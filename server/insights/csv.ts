@@ -2,7 +2,8 @@ import { stringify } from "csv-stringify/sync";
 import type { AttemptFilter, AttemptScope } from "@/lib/contracts/insights";
 import type { Deps } from "@/server/platform";
 import { listAttempts } from "./list-attempts";
-import { getStats } from "./stats/get-stats";
+import { countByDay } from "./stats/over-time";
+import { weeklyRollups } from "./stats/weekly-rollups";
 
 const ATTEMPT_COLUMNS = [
   ...["id", "project", "status", "triggeredAt", "completedAt", "tests", "workflow", "branch", "commit", "requestedBy"],
@@ -29,6 +30,6 @@ export async function* attemptsCsv(deps: Deps, filter: AttemptFilter): AsyncGene
 
 /** One row for each day. */
 export async function metricsCsv(deps: Deps, scope: AttemptScope): Promise<Uint8Array> {
-  const { byDay } = await getStats(deps, scope);
+  const byDay = countByDay(await weeklyRollups(deps, scope), scope, deps.clock.now());
   return toCsv(byDay, ["day", "total", "decided", "succeeded", "successRate"], true);
 }
