@@ -36,8 +36,8 @@ export async function findResults(
   const found = new Map(Array.from(tests, (test): [number, FoundResult[]] => [test, []]));
   const pending = new Set(found.keys());
   if (pending.size === 0) return found;
-  // Asked once for every stored result, which a Set is too slow for.
   const range = rangeOf(pending);
+  // Asked once for every stored result, which a Set is too slow for.
   const isPending = new Uint8Array(range.last + 1);
   for (const test of pending) isPending[test] = 1;
 

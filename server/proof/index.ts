@@ -8,3 +8,4 @@ export { sandboxStatus, SOCKETS } from "./process/sandbox";
 export type * from "./types";
 export { verify } from "./verify";
 export { verifyHere } from "./verify-here";
+export { isRejected } from "./steps/prove-round";

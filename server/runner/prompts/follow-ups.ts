@@ -1,5 +1,6 @@
 import type { ProofResult } from "@/lib/contracts/proof";
 import type { SignatureResult, Turn } from "@/lib/contracts/runner";
+import { isWhollyFixed } from "../repair/groups";
 import type { Cleaner } from "../text";
 import { facts, paragraphs, quote, section } from "./quote";
 
@@ -40,10 +41,9 @@ export function transcriptSection(turns: Turn[], clean: Cleaner): string {
 
 /** For a session that goes on after it ended or lost its runner. `turns` stand in for Claude's own memory of it. */
 export function resumePrompt(previous: SignatureResult | undefined, turns: Turn[], clean: Cleaner): string {
-  const isPartial = previous?.tests.some(({ outcome }) => outcome === "escalated");
   const ending =
     previous?.outcome === "fixed"
-      ? `Your fix was proven${isPartial ? " for only some of the tests" : ""} and pushed, and is in the files. ` +
+      ? `Your fix was proven${isWhollyFixed(previous) ? "" : " for only some of the tests"} and pushed, and is in the files. ` +
         "A further change is proven and added to it. " +
         'If the engineer needs no change, reply and answer "gave_up": the fix stays.'
       : "No fix is proven yet, and a change that missed its proof has been taken out. Look at the files before you edit.";

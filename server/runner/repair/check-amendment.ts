@@ -1,6 +1,6 @@
 import type { TestOutcome } from "@/lib/contracts/attempt";
 import type { SignatureResult } from "@/lib/contracts/runner";
-import type { FailureGroup } from "./groups";
+import { type FailureGroup, isWhollyFixed } from "./groups";
 import type { Session } from "./session";
 import { asProven, withProof } from "./signature-proof";
 
@@ -17,8 +17,6 @@ export interface Amendment {
 
 const testsThat = (wanted: TestOutcome, results: SignatureResult[]): string[] =>
   results.flatMap(({ tests }) => tests.filter(({ outcome }) => outcome === wanted).map(({ failureId }) => failureId));
-
-export const isWhollyFixed = (result: SignatureResult): boolean => testsThat("escalated", [result]).length === 0;
 
 /** Tests that earlier commits fixed pass whatever the change does, so while others are open it must prove one of them. */
 function gainsNothing({ fixed, results }: Amendment): boolean {

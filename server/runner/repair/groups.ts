@@ -41,3 +41,8 @@ export function resultOf(
     })),
   };
 }
+
+/** False for a fix that left some of its signature's tests unproven. */
+export function isWhollyFixed({ tests }: SignatureResult): boolean {
+  return tests.every(({ outcome }) => outcome !== "escalated");
+}

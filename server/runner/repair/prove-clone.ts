@@ -1,5 +1,6 @@
 import type { ProofResult } from "@/lib/contracts/proof";
 import type { SignatureResult } from "@/lib/contracts/runner";
+import { isRejected } from "@/server/proof";
 import { Problem } from "../problem";
 import { describeMiss } from "../prompts/follow-ups";
 import { recall } from "../workspace/memory";
@@ -11,7 +12,7 @@ import { asProven, countProven, withProof } from "./signature-proof";
 import { type Change, commitMessage, takeChange } from "./take-change";
 
 const isRefused = ({ findings, neighbours }: ProofResult): boolean =>
-  findings.some(({ severity }) => severity === "reject") || Boolean(neighbours?.broken.length);
+  isRejected(findings) || Boolean(neighbours?.broken.length);
 
 async function proveFor(session: Session, group: FailureGroup, base: string, change: Change): Promise<SignatureResult> {
   const { clean } = session.site;
