@@ -1,6 +1,6 @@
 // Secrets that are told by their place, not by a name joined to them. Every repetition here is bounded or ends a match.
-import { isSecretName } from "./names";
-import { type Finder, finderOf, type Span } from "./spans";
+import { isSecretName, mayNameSecret } from "./names";
+import { type Finder, finderOf, matchesOf, type Span } from "./spans";
 
 const QUOTE = String.raw`\\{0,3}["']`;
 const QUOTED = String.raw`[bu]?(?<quote>${QUOTE})(?<secret>(?:(?!\k<quote>)(?:[^\\\n]|\\.)){1,2000})\k<quote>`;
@@ -26,7 +26,7 @@ function isSecretLabel(name: string): boolean {
 }
 
 const findPairs: Finder = (text) =>
-  PAIRS.flatMap((pair) => [...text.matchAll(pair)]).flatMap(({ groups = {}, indices }): Span[] => {
+  PAIRS.flatMap((pair) => matchesOf(text, pair)).flatMap(({ groups = {}, indices }): Span[] => {
     const span = indices?.groups?.secret;
     return span && isSecretLabel(groups.name ?? "") ? [span] : [];
   });
@@ -77,8 +77,10 @@ const findTyped: Finder = (text) => {
   return spans;
 };
 
+const SHORT_FLAG = /[ "']-(?:[paPu]|-user)/;
+
 /** Values in an argument list, a printed pair or a call log. */
 export const findArguments: Finder = (text) =>
-  [findPairs, ...PLACES, findTyped]
+  (mayNameSecret(text) || SHORT_FLAG.test(text) ? [findPairs, ...PLACES, findTyped] : [])
     .flatMap((find) => find(text))
     .filter(([start, end]) => !NO_VALUE.test(text.slice(start, end)));

@@ -1,4 +1,4 @@
-import { isSecretName, isShortForPassword, looksGenerated, secrecyOf } from "./names";
+import { isSecretName, isShortForPassword, looksGenerated, mayNameSecret, secrecyOf } from "./names";
 import type { Span } from "./spans";
 
 /** The end of a name that may be a secret's, and what joins it to its value. `secrecyOf` then judges the whole name. */
@@ -158,6 +158,7 @@ function findInTags(text: string): Span[] {
 
 /** Values whose name stands apart from them: an HTML input or meta tag, an XML element, a multipart field, a named pair. */
 export function findFields(text: string): Span[] {
+  if (!mayNameSecret(text)) return [];
   const named = [MULTIPART, NAMED_PAIR, XML_ELEMENT]
     .flatMap((form) => [...text.matchAll(form)])
     .flatMap(({ groups, indices }): Span[] => {

@@ -39,3 +39,9 @@ export function looksGenerated(value: string, minLength = 8): boolean {
 export function isShortForPassword(name: string, value: string): boolean {
   return /(?:^|[_.-])pass$/i.test(name) && /^(?!\d+$)\S{8,}$/.test(value);
 }
+
+const PART_OF_A_NAME =
+  /pass|pwd|secret|token|jwt|auth|cred|cookie|key|sess|[cx]srf|cv[vc]|card|saml|otp|pin\b|verifier|client.?assertion/i;
+
+/** False for a text that holds no name of a secret, which is far quicker to tell than where its value is. */
+export const mayNameSecret = (text: string): boolean => PART_OF_A_NAME.test(text);

@@ -1,3 +1,5 @@
+import { mayNameSecret } from "./names";
+
 export const MASK = "[masked]";
 
 /** From `start` up to, but not including, `end`. */
@@ -49,12 +51,20 @@ export function maskSpans(text: string, find: Finder, onSecret?: (secret: string
   return result;
 }
 
+/** As `matchAll`, which would copy the expression on every call. It has the `g` flag, and matches no empty text. */
+export function matchesOf(text: string, expression: RegExp): RegExpExecArray[] {
+  const matches: RegExpExecArray[] = [];
+  expression.lastIndex = 0;
+  for (let match = expression.exec(text); match; match = expression.exec(text)) matches.push(match);
+  return matches;
+}
+
 /** A finder for an expression with the `g` and `d` flags: its group `secret` if it has one, else the whole match. */
 export function finderOf(expression: RegExp): Finder {
   return (text) =>
-    Array.from(text.matchAll(expression), (match): Span => {
-      return match.indices?.groups?.secret ?? [match.index, match.index + match[0].length];
-    });
+    matchesOf(text, expression).map(
+      (match): Span => match.indices?.groups?.secret ?? [match.index, match.index + match[0].length],
+    );
 }
 
 // Every expression starts at a boundary that its own run of characters cannot hold, or is bounded, so none backtracks
@@ -87,5 +97,10 @@ const EXPRESSIONS = [
 ];
 const FINDERS = EXPRESSIONS.map(finderOf);
 
+/** Each expression above needs one of these, so most texts are let through by one look. */
+const SIGN_OF_A_SHAPE =
+  /eyJ|gh[pousr]_|npm_|hf_|_pat_|glpat-|sk-|whsec_|pypi-|[sr]k_|xox|A[KS]IA|AIza|SG\.|-----B|hooks\.|@|earer |Basic | -u | --user /;
+
 /** Credentials that are known by their own form, whatever they are called. */
-export const findShapes: Finder = (text): Span[] => FINDERS.flatMap((find) => find(text));
+export const findShapes: Finder = (text): Span[] =>
+  SIGN_OF_A_SHAPE.test(text) || mayNameSecret(text) ? FINDERS.flatMap((find) => find(text)) : [];

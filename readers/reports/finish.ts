@@ -35,7 +35,7 @@ function cleanAttachment({ name, contentType, path, bytes }: Attachment): Attach
 /** In place, since a copy of each result would double the memory that a large report needs. */
 function cleanResult(result: TestResult): void {
   const titles = result.titlePath.map(cleanName);
-  titles.push(titles.pop() || UNNAMED);
+  titles[Math.max(0, titles.length - 1)] ||= UNNAMED;
   result.titlePath = titles.includes("") ? titles.filter(Boolean) : titles;
   result.variant = cleanName(result.variant);
   result.package &&= cleanName(result.package);

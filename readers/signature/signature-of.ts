@@ -1,7 +1,8 @@
-import { createHash } from "node:crypto";
+import { hash as hashText } from "node:crypto";
+import { LRUCache } from "lru-cache";
 import { storable } from "@/lib/text";
 import type { TestError } from "../reports/results";
-import { kindOfLine, MAX_MESSAGE_BYTES, stripColours, withoutNul } from "../reports/text";
+import { detached, kindOfLine, MAX_MESSAGE_BYTES, stripColours, withoutNul } from "../reports/text";
 import { maskVolatile } from "./mask-volatile";
 import { isBare, maskLine, refineLines } from "./refine";
 import { piecesOf } from "./variation";
@@ -124,8 +125,15 @@ function isGeneric(lines: string[]): boolean {
 
 type Reported = Partial<TestError> | null;
 
-const hashOf = (text: string): string => createHash("sha256").update(text).digest("hex").slice(0, 16);
+const hashOf = (text: string): string => hashText("sha256", text).slice(0, 16);
 const messageLines = (error: Reported): string[] => linesOf(error?.message || error?.stack || "");
+
+/** When many tests fail, they mostly fail with the same lines. */
+function remembering(mask: (line: string) => string): (line: string) => string {
+  const known = new LRUCache<string, string>({ max: 500, memoMethod: (line) => mask(line) });
+  return (line) => known.memo(detached(line));
+}
+const [maskedAsReleased, masked] = [remembering(maskVolatile), remembering(maskLine)];
 
 function sign(lines: string[], place: string[]): Signature {
   const all = [...lines, ...place.map((part) => `in ${maskVolatile(part)}`)];
@@ -137,7 +145,7 @@ function sign(lines: string[], place: string[]): Signature {
 
 /** The hash that the first release gave an error, and stored. It must never change. */
 export function releasedSignatureOf(error: Reported): string {
-  const lines = essentialLines(messageLines(error)).map(maskVolatile);
+  const lines = essentialLines(messageLines(error)).map(maskedAsReleased);
   return sign(lines, error && isGeneric(lines) ? failingPlace(error) : []).hash;
 }
 
@@ -163,7 +171,7 @@ export interface ErrorReading extends Signature {
 }
 
 export function readError(error: Reported): ErrorReading {
-  const lines = essentialLines(refineLines(messageLines(error), error?.test)).map(maskLine);
+  const lines = essentialLines(refineLines(messageLines(error), error?.test)).map(masked);
   const telling = lines.filter((line) => !isBare(line));
   if (!error || !isGeneric(telling)) {
     const signature = sign(lines, []);

@@ -52,6 +52,10 @@ function requireDataDir({ REGREEN_DATA_DIR }: Env): void {
 const isPersons = ({ url = "", headers }: IncomingMessage): boolean =>
   /^\/(?!api\/)|^\/api\/trpc\/(?!runner\.|testFailures\.)/.test(url) && headers.accept !== "text/event-stream";
 
+/** Runners ask for work all day, and that changes nothing. */
+const mayChange = ({ method, url = "" }: IncomingMessage): boolean =>
+  method !== "GET" && method !== "HEAD" && !url.startsWith("/api/trpc/runner.claim");
+
 export async function startService(env: Env, options: ServiceOptions): Promise<Service> {
   const stopping = new AbortController();
   setMaxListeners(0, stopping.signal);
@@ -95,6 +99,7 @@ export async function startService(env: Env, options: ServiceOptions): Promise<S
     const pages = options.pages === "none" ? null : await startPages(deps, http.server, options.pages === "dev");
     if (pages) undo.unshift(pages.close);
     http.serve((request, response) => {
+      if (mayChange(request)) signals.stir();
       if (isPersons(request)) response.once("close", deps.precedence.begin("person"));
       const forApi = /^\/api\/(?!auth\/)/.test(request.url ?? "");
       (forApi || !pages ? api : pages.listener)(request, response);

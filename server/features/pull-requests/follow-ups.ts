@@ -14,6 +14,7 @@ import {
   transact,
   type Tx,
 } from "@/server/platform";
+import { HAS_FIX } from "./reruns";
 
 /** How long one process may take before another tries. */
 const CLAIM_SECONDS = 300;
@@ -46,10 +47,11 @@ export async function requestFollowUp({ clock, jobs }: Deps, tx: Tx, key: Key): 
 export async function reportCompleted(
   deps: Deps,
   tx: Tx,
-  { id: reportId, pr }: Pick<Report, "id" | "pr">,
+  { id: reportId, projectId, pr }: Pick<Report, "id" | "projectId" | "pr">,
   settings: ProjectSettings,
 ): Promise<void> {
-  await requestFollowUp(deps, tx, { reportId, kind: "rerun_check" });
+  if (await tx.attempt.findFirst({ where: { projectId, ...HAS_FIX }, select: { id: true } }))
+    await requestFollowUp(deps, tx, { reportId, kind: "rerun_check" });
   if (pr && settings.commentOnPullRequests && forgeFor(deps.env, settings).pulls)
     await requestFollowUp(deps, tx, { reportId, kind: "comment" });
 }

@@ -8,7 +8,7 @@ import { clearAlert, expireAlerts, openAlert } from "@/server/features/alerts";
 import { changeAttempt, isUnanswered } from "@/server/features/attempts";
 import { getConfig } from "@/server/features/projects";
 import { liftQuarantines, outcomesInReport } from "@/server/features/tests";
-import { type Attempt, type Db, type Deps, type Report, transact } from "@/server/platform";
+import { type Attempt, type Db, type Deps, type Prisma, type Report, transact } from "@/server/platform";
 import { refreshReviews } from "./reviews";
 
 type FixFacts = Pick<
@@ -128,6 +128,11 @@ async function checkFix(
   });
 }
 
+/** A published fix stands while its attempt is being continued. */
+export const HAS_FIX: Prisma.AttemptWhereInput = {
+  OR: [{ status: { in: ["fixed", "partial"] } }, { review: { not: null } }],
+};
+
 /** Tells every fix that a report holds how its tests did. */
 export async function checkRerun(deps: Deps, reportId: string): Promise<void> {
   const report = await deps.db.report.findUnique({ where: { id: reportId, state: "complete" } });
@@ -141,8 +146,7 @@ export async function checkRerun(deps: Deps, reportId: string): Promise<void> {
     where: {
       projectId,
       AND: [
-        // A published fix stands while its attempt is being continued.
-        { OR: [{ status: { in: ["fixed", "partial"] } }, { review: { not: null } }] },
+        HAS_FIX,
         { OR: [{ branch }, { fixBranch: branch }, ...(pr === null ? [] : [{ prNumber: pr }])] },
         { OR: [{ review: "open" }, { mergedAt: { gte: watchedSince } }, { completedAt: { gte: watchedSince } }] },
       ],

@@ -32,7 +32,9 @@ export async function hold<T>(
   look: () => Promise<T | null>,
 ): Promise<T | null> {
   const until = performance.now() + seconds * 1000;
-  for await (const _ of deps.signals.ticks(topic, LOOK_EVERY_MS, deps.stopping)) {
+  // With the embedded database there is no other server, whose work no signal would tell of.
+  const restMs = deps.env.DATABASE_URL ? 0 : seconds * 1000;
+  for await (const _ of deps.signals.ticks(topic, LOOK_EVERY_MS, deps.stopping, restMs)) {
     if (gone?.aborted) break;
     const found = await look();
     if (found !== null || performance.now() >= until) return found;

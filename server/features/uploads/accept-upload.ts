@@ -12,8 +12,9 @@ import { type Config, ensureProject, findConfig, getServerSettings, projectIdOf 
 import { discardReport, readFailures, resultOf } from "@/server/features/reports";
 import { liftHealed, quarantineCheck } from "@/server/features/tests";
 import { type Deps, transact } from "@/server/platform";
-import { inTurn, type Turn, withPlace } from "./admission";
+import { inTurn, isLarge, type Turn, weigh, withPlace } from "./admission";
 import { commitReport, type DecidedReport } from "./commit-report";
+import type { Digest } from "./digest";
 import { digestInWorker } from "./digest-in-worker";
 import { requireRoom } from "./disk-room";
 import { type ReceivedFiles, receiveFiles } from "./receive-files";
@@ -66,10 +67,11 @@ export interface Accepted {
 export const uploadsFolder = ({ env }: Deps): string => join(env.REGREEN_DATA_DIR, "uploads");
 
 async function configFor(deps: Deps, actor: Actor, name: string): Promise<Config> {
-  if (actor.grant === "admin" && (await deps.db.project.count({ where: { name } })) === 0) {
+  return findConfig(deps.db, name).catch(async (error: unknown) => {
+    if (actor.grant !== "admin" || !(error instanceof AppError)) throw error;
     await transact(deps, (tx) => ensureProject(deps, tx, actor, name));
-  }
-  return findConfig(deps.db, name);
+    return findConfig(deps.db, name);
+  });
 }
 
 /** Stored, so it must never change. It holds the project's id, which outlasts a rename and is new after a deletion. */
@@ -101,13 +103,17 @@ async function store(
   const { project } = parameters;
   const { giveWay } = turn;
   await giveWay();
+  const { maskPatterns } = await getServerSettings(deps.db);
+  const read = (): Promise<Digest> => digestInWorker({ reports: files.reports, maskPatterns }, turn.isLarge);
+  // Few are repeats, so a small report is read while the database is asked.
+  const reading = turn.isLarge ? null : read();
+  reading?.catch(() => undefined);
   const known = await asRepeat(deps, parameters, files);
   if (known) return known;
 
   // Its size may not have been known, and others have been stored while it waited.
   requireRoom(deps, 0);
-  const { maskPatterns } = await getServerSettings(deps.db);
-  const digest = await digestInWorker({ reports: files.reports, maskPatterns }, turn.isLarge);
+  const digest = await (reading ?? read());
   await giveWay();
   const config = await configFor(deps, actor, project);
   const fingerprint = fingerprintOf(parameters, config.projectId, files);
@@ -154,14 +160,11 @@ export async function acceptUpload(
     const folder = await mkdtemp(join(uploadsFolder(deps), "upload-"));
     try {
       const files = await receiveFiles(request, folder);
-      // A retry after a cut connection need not wait for a turn.
-      const known = await asRepeat(deps, { ...parameters, project }, files);
-      return (
-        known ??
-        (await inTurn(deps, project, files.reports, (turn) =>
-          store(deps, actor, { ...parameters, project }, files, turn),
-        ))
-      );
+      const named = { ...parameters, project };
+      const weight = await weigh(files.reports);
+      // A retry after a cut connection need not wait for other large reports.
+      const known = isLarge(weight) ? await asRepeat(deps, named, files) : null;
+      return known ?? (await inTurn(deps, project, weight, (turn) => store(deps, actor, named, files, turn)));
     } finally {
       await rm(folder, { recursive: true, force: true, maxRetries: 3 });
     }

@@ -113,6 +113,14 @@ async function weightOf(path: string): Promise<number> {
   }
 }
 
+export async function weigh(reports: readonly { path: string }[]): Promise<number> {
+  let weight = 0;
+  for (const { path } of reports) weight += await weightOf(path);
+  return weight;
+}
+
+export const isLarge = (weight: number): boolean => weight > SMALL_BYTES;
+
 export interface Turn {
   isLarge: boolean;
   /** To be awaited between steps. */
@@ -122,16 +130,13 @@ export interface Turn {
 export async function inTurn<Result>(
   deps: Deps,
   project: string,
-  reports: readonly { path: string }[],
+  weight: number,
   work: (turn: Turn) => Promise<Result>,
 ): Promise<Result> {
   const gate = gateOf(deps);
-  let weight = 0;
-  for (const { path } of reports) weight += await weightOf(path);
-  const isLarge = weight > SMALL_BYTES;
-  const rank = isLarge ? "large upload" : "small upload";
-  const turn = { isLarge, giveWay: () => deps.precedence.giveWay(rank) };
-  return (isLarge ? gate.large : gate.small).run(project, isLarge ? weight : 1, async () => {
+  const rank = isLarge(weight) ? "large upload" : "small upload";
+  const turn = { isLarge: isLarge(weight), giveWay: () => deps.precedence.giveWay(rank) };
+  return (turn.isLarge ? gate.large : gate.small).run(project, turn.isLarge ? weight : 1, async () => {
     const [end, began] = [deps.precedence.begin(rank), performance.now()];
     try {
       return await work(turn);

@@ -1,7 +1,10 @@
+import { setImmediate } from "node:timers/promises";
+import { deserialize } from "node:v8";
 import { Piscina } from "piscina";
+import { outcome } from "@/lib/contracts/results";
 import { AppError } from "@/lib/errors";
 import { packageFile } from "@/system";
-import type { Digest, DigestTask } from "./digest";
+import type { Digest, DigestTask, NameBatch, PackedDigest } from "./digest";
 import type { DigestAnswer } from "./digest.worker";
 
 /** In a container the thread must run out first, with a refusal, or the whole server would be killed. */
@@ -9,8 +12,23 @@ const MEMORY_MB = Math.min(1536, Math.floor((process.constrainedMemory() || Infi
 
 const pools = new Map<boolean, Piscina<DigestTask, DigestAnswer>>();
 
+/** A thread that has read this many tests holds hundreds of megabytes, which only its end gives back. */
+const HEAVY_TESTS = 150_000;
+
+async function unpack({ nameBatches, outcomeCodes, ...rest }: PackedDigest): Promise<Digest> {
+  const digest: Digest = { ...rest, keys: [], keyFacts: new Map(), outcomes: [] };
+  for (let batch = nameBatches.shift(); batch; batch = nameBatches.shift()) {
+    await setImmediate();
+    const { keys, keyFacts } = deserialize(batch) as NameBatch;
+    for (const key of keys)
+      digest.outcomes.push(outcome.options[outcomeCodes[digest.keys.push(key) - 1] ?? 0] ?? "skipped");
+    for (const [key, each] of keyFacts) digest.keyFacts.set(key, each);
+  }
+  return digest;
+}
+
 /** Small reports have a thread that stays warm. Large ones are read one at a time, by a thread that ends when idle. */
-export async function digestInWorker(task: DigestTask, isLarge: boolean): Promise<Digest> {
+function poolFor(isLarge: boolean): Piscina<DigestTask, DigestAnswer> {
   const pool =
     pools.get(isLarge) ??
     new Piscina<DigestTask, DigestAnswer>({
@@ -23,6 +41,14 @@ export async function digestInWorker(task: DigestTask, isLarge: boolean): Promis
       resourceLimits: { maxOldGenerationSizeMb: MEMORY_MB, maxYoungGenerationSizeMb: 96 },
     });
   pools.set(isLarge, pool);
+  return pool;
+}
+
+/** So that the first upload does not wait for its thread to load. */
+export const startReader = (): void => void poolFor(false);
+
+export async function digestInWorker(task: DigestTask, isLarge: boolean): Promise<Digest> {
+  const pool = poolFor(isLarge);
   const answer = await pool.run(task).catch((error: unknown) => {
     if ((error as NodeJS.ErrnoException).code !== "ERR_WORKER_OUT_OF_MEMORY") throw error;
     throw new AppError(
@@ -31,6 +57,10 @@ export async function digestInWorker(task: DigestTask, isLarge: boolean): Promis
       "report_too_large",
     );
   });
-  if ("digest" in answer) return answer.digest;
-  throw new AppError(answer.refusal.kind, answer.refusal.message, answer.refusal.code);
+  if ("refusal" in answer) throw new AppError(answer.refusal.kind, answer.refusal.message, answer.refusal.code);
+  if (answer.digest.summary.total > HEAVY_TESTS && pools.get(isLarge) === pool) {
+    pools.delete(isLarge);
+    await pool.close();
+  }
+  return unpack(answer.digest);
 }

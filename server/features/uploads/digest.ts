@@ -1,5 +1,5 @@
 import { serialize } from "node:v8";
-import type { Outcome, Summary } from "@/lib/contracts/results";
+import { outcome as outcomes, type Outcome, type Summary } from "@/lib/contracts/results";
 import { AppError } from "@/lib/errors";
 import { errorLine } from "@/lib/format";
 import { clip, storable } from "@/lib/text";
@@ -20,12 +20,13 @@ import {
   summarize,
   type Spelling,
   spellingOf,
+  type TestResult,
 } from "@/readers";
 import { createMasker } from "@/readers/masking";
 import type { Signing } from "@/server/features/tests";
 
 const SUMMARY_LENGTH = 300;
-const BATCH = { failures: 1000, characters: 4_000_000 };
+const BATCH = { failures: 1000, characters: 4_000_000, names: 5000 };
 
 export interface DigestTask {
   reports: { name: string; path: string; mayBeAttachment?: boolean }[];
@@ -49,7 +50,7 @@ export interface DigestedFailure {
   attachments: Attachment[];
 }
 
-/** All the reports of an upload as one, signed and masked. Results are columns, which cross between threads quickly. */
+/** All the reports of an upload as one, signed and masked. Its results are columns. */
 export interface Digest extends Omit<ParsedReport, "results"> {
   summary: Summary;
   notRun: number;
@@ -61,6 +62,15 @@ export interface Digest extends Omit<ParsedReport, "results"> {
   failureBatches: Uint8Array[];
   /** The paths of the parts that turned out to be attachments. */
   notReports: string[];
+}
+
+export type NameBatch = Pick<Digest, "keys" | "keyFacts">;
+
+/** What is large crosses as bytes, which need no copy. Receiving it as objects would stall the main thread. */
+export interface PackedDigest extends Omit<Digest, keyof NameBatch | "outcomes"> {
+  /** Each a serialized `NameBatch`. */
+  nameBatches: Uint8Array[];
+  outcomeCodes: Uint8Array;
 }
 
 /** Unpacking is quick beside reading, so parts that are too large together are refused before any is read. */
@@ -129,7 +139,15 @@ function nameSpeller(patterns: string[], mask: (text: string) => string): (name:
   };
 }
 
-export async function digest(task: DigestTask): Promise<Digest> {
+function nameBatches(results: TestResult[], spell: (name: string) => Spelling): Uint8Array[] {
+  return Array.from({ length: Math.ceil(results.length / BATCH.names) }, (_, index) => {
+    const keyFacts = new Map<string, KeyFacts>();
+    const keys = results.slice(index * BATCH.names, (index + 1) * BATCH.names).map(identifier(spell, keyFacts));
+    return serialize({ keys, keyFacts } satisfies NameBatch);
+  });
+}
+
+export async function digest(task: DigestTask): Promise<PackedDigest> {
   const { reports, notReports } = await readAll(task);
   const [first] = reports;
   if (!first) throw new Error("There is nothing to read.");
@@ -161,7 +179,6 @@ export async function digest(task: DigestTask): Promise<Digest> {
     });
   });
 
-  const keyFacts = new Map<string, KeyFacts>();
   // Only when there are no tests at all is their absence worth a warning.
   const warned = results.length > 0 ? reports.filter((report) => report.results.length > 0) : reports;
   return {
@@ -175,9 +192,8 @@ export async function digest(task: DigestTask): Promise<Digest> {
     warnings: [...new Set(warned.flatMap((report) => report.warnings))].map((text) => mask(text)),
     summary: summarize(results),
     notRun: results.filter((result) => result.notRun).length,
-    keys: results.map(identifier(nameSpeller(task.maskPatterns, mask), keyFacts)),
-    keyFacts,
-    outcomes: results.map((result) => result.outcome),
+    nameBatches: nameBatches(results, nameSpeller(task.maskPatterns, mask)),
+    outcomeCodes: new Uint8Array(results.map((result) => outcomes.options.indexOf(result.outcome))),
     durationsMs: new Float64Array(results.map((result) => result.durationMs)),
     failureBatches: inBatches(failures),
     notReports,

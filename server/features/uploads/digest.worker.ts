@@ -1,13 +1,12 @@
 import { move, transferableSymbol, valueSymbol } from "piscina";
 import { AppError } from "@/lib/errors";
-import { type Digest, digest, type DigestTask } from "./digest";
+import { digest, type DigestTask, type PackedDigest } from "./digest";
 
 /** A thrown error would lose its class on the way out of the thread. */
-export type DigestAnswer = { digest: Digest } | { refusal: Pick<AppError, "kind" | "message" | "code"> };
+export type DigestAnswer = { digest: PackedDigest } | { refusal: Pick<AppError, "kind" | "message" | "code"> };
 
-/** The failures may be hundreds of megabytes, and copying those would stall the main thread. */
-function handOver(digest: Digest): DigestAnswer {
-  const buffers = digest.failureBatches.map(({ buffer }) => buffer);
+function handOver(digest: PackedDigest): DigestAnswer {
+  const buffers = [...digest.failureBatches, ...digest.nameBatches].map(({ buffer }) => buffer);
   return move({ [transferableSymbol]: buffers, [valueSymbol]: { digest } }) as unknown as DigestAnswer;
 }
 

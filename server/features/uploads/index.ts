@@ -3,6 +3,7 @@ import { clearAbandonedUploads } from "./accept-upload";
 import { finishWaitingReports } from "./commit-report";
 import { watchDisk } from "./disk-room";
 
+export { startReader } from "./digest-in-worker";
 export { diskWarning } from "./disk-room";
 export { acceptUpload } from "./accept-upload";
 export { joinTests, partTest } from "./identify-tests";

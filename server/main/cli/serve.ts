@@ -1,4 +1,6 @@
+import { setFlagsFromString } from "node:v8";
 import { firstAdminLink } from "@/server/features/access";
+import { startReader } from "@/server/features/uploads";
 import { parseEnv } from "@/server/platform";
 import { type ServiceOptions, startService } from "../start-service";
 
@@ -6,6 +8,9 @@ const SHUTDOWN_MS = 55_000;
 
 export async function serve(pages: ServiceOptions["pages"]): Promise<void> {
   const env = parseEnv(process.env);
+  // By default a heap may grow to four times what is in use before it is collected: gigabytes, with a large report.
+  setFlagsFromString("--heap-growing-percent=30");
+  startReader();
   const { deps, stop } = await startService(env, { pages, background: true });
 
   let stopping = false;

@@ -3,10 +3,13 @@ import { freeBytes, WRITE_FLOOR_BYTES } from "../disk";
 import { type Background, sweepTopic } from "./background";
 import { jobTopic } from "./queue";
 
-const JOB_POLL_MS = 2000;
+/** A new job is signalled, so this is for retries and for the jobs of a server that has died. */
+const JOB_POLL_MS = 5000;
+/** On a server that nobody is using, what falls due by the clock alone may wait this long. */
+const REST_MS = 30_000;
 
 async function repeat(deps: Deps, topic: string, everyMs: number, work: () => Promise<unknown>): Promise<void> {
-  for await (const _ of deps.signals.ticks(topic, everyMs, deps.stopping)) {
+  for await (const _ of deps.signals.ticks(topic, everyMs, deps.stopping, REST_MS)) {
     if (!deps.env.DATABASE_URL && freeBytes(deps.env.REGREEN_DATA_DIR) < WRITE_FLOOR_BYTES) continue;
     await work().catch((error: unknown) => deps.log.error({ err: error, task: topic }, "background task failed"));
   }

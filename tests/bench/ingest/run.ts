@@ -44,7 +44,7 @@ async function uploadRuns(server: BenchServer, tests: number) {
   const ms = median(times.slice(EARLIER_RUNS));
   show(`${tests.toLocaleString("en")} tests, first upload`, inMs(times[0]));
   show(`${tests.toLocaleString("en")} tests, median of runs 11 to 15`, inMs(ms));
-  return { ms, passes, healthMs };
+  return { ms, firstMs: times[0], passes, healthMs };
 }
 
 async function refuseAll(server: BenchServer) {
@@ -83,6 +83,8 @@ async function measure(name: string, allureMs: number | undefined) {
     const small = await withServer(storage.env, (server) => uploadRuns(server, SMALL));
     const perPass = ((await historyBytes(storage.env)) - empty) / small.passes;
     show("a passing result", `${perPass.toFixed(2)} bytes`, "under 5", perPass < 5);
+    const cold = small.firstMs / small.ms;
+    show("the first upload against a warm one", `${cold.toFixed(1)} times`, "at most 3", cold <= 3);
     const speedUp = allureMs && allureMs / small.ms;
     if (speedUp) show("faster than Allure", `${speedUp.toFixed(1)} times`, "at least 50", speedUp >= 50);
 

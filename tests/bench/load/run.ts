@@ -1,6 +1,6 @@
-// Usage: npm run bench:load -- [--database embedded|postgres] [--large N]
+// Usage: npm run bench:load -- [--database embedded|postgres] [--large N] [--only load|queue|idle]
 import { deepStrictEqual } from "node:assert";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
@@ -10,12 +10,17 @@ import { uploadCommand } from "@/lib/frameworks";
 import { childEnv, packageFile } from "@/system";
 import { ADMIN_TOKEN } from "../../support/api-client";
 import { createStorage } from "../../support/database";
+import { startProcess } from "../../support/regreen-process";
 import { generateRun } from "../ingest/generate";
 import { type BenchServer, startBenchPostgres, withServer } from "../ingest/server";
 import { median, percentile, reportTargets, timed } from "../measure";
 
 const { values } = parseArgs({
-  options: { database: { type: "string", default: "embedded" }, large: { type: "string", default: "6" } },
+  options: {
+    database: { type: "string", default: "embedded" },
+    large: { type: "string", default: "6" },
+    only: { type: "string", multiple: true, default: ["load", "queue", "idle"] },
+  },
 });
 const [LARGE_TESTS, LARGE_BYTES] = [400_000, 100 * 2 ** 20];
 const folder = mkdtempSync(join(tmpdir(), "regreen-load-"));
@@ -100,10 +105,27 @@ async function withSmallQueue(server: BenchServer) {
   ]);
 }
 
+/** A new server with one runner attached, whose own process is not counted. Linux only. */
+async function leftAlone(env: Record<string, string>) {
+  const server = await startProcess({ ...env, REGREEN_RUNNERS: "1", REGREEN_WORK_DIR: folder });
+  const ticks = () => readFileSync(`/proc/${server.child.pid}/stat`, "utf8").split(" ").slice(13, 15);
+  const cpuSeconds = () => ticks().reduce((sum, each) => sum + Number(each) / 100, 0);
+  try {
+    await delay(60_000);
+    const before = cpuSeconds();
+    await delay(120_000);
+    const percent = ((cpuSeconds() - before) / 120) * 100;
+    targets.push([`Idle, the server used ${percent.toFixed(2)}% of a core; target 0.5`, percent < 0.5]);
+  } finally {
+    await server.end();
+  }
+}
+
 const storage = await createStorage(values.database === "postgres" ? await startBenchPostgres() : null);
 try {
-  await withServer(storage.env, besideLargeReports);
-  await withServer({ ...storage.env, REGREEN_UPLOAD_QUEUE: "2" }, withSmallQueue);
+  if (values.only.includes("idle")) await leftAlone(storage.env);
+  if (values.only.includes("load")) await withServer(storage.env, besideLargeReports);
+  if (values.only.includes("queue")) await withServer({ ...storage.env, REGREEN_UPLOAD_QUEUE: "2" }, withSmallQueue);
 } finally {
   await storage.remove();
   rmSync(folder, { recursive: true });

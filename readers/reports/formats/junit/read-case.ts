@@ -1,7 +1,7 @@
 import { NAME_SEPARATOR, type Outcome } from "@/lib/contracts/results";
 import { attachmentAt } from "../../attachments";
 import type { Attachment, TestError, TestResult } from "../../results";
-import { splitErrorText, stripColours } from "../../text";
+import { detached, splitErrorText, stripColours } from "../../text";
 import { numberOf, statusOfWord } from "../../values";
 import { type Case, nameCase, type Problem, SCRIPT_FILE } from "./name-case";
 
@@ -36,12 +36,12 @@ function playwrightError(text: string, title: string): TestError | undefined {
 }
 
 function errorOf({ attributes, text }: Problem, title: string): TestError {
-  const body = stripColours(text);
+  const body = stripColours(detached(text));
   const fromPlaywright = playwrightError(body, title);
   if (fromPlaywright) return fromPlaywright;
 
   const fromBody = splitErrorText(body.trim());
-  const summary = stripColours(attributes.message ?? "").trim();
+  const summary = stripColours(detached(attributes.message ?? "")).trim();
   const firstLine = (fromBody.message.split("\n", 1)[0] ?? "").trim();
   const isInBody = firstLine.includes(summary.split("\n", 1)[0]?.slice(0, 20) ?? "");
   // The body usually opens with the whole message, but pytest's, for one, is source code.

@@ -3,7 +3,7 @@ import { classification } from "@/lib/contracts/results";
 import { routes } from "@/lib/routes";
 import { projectNameOf } from "@/server/features/projects";
 import type { ReportedFailure } from "@/server/features/tests";
-import type { Db, Deps, Failure, Report, Test } from "@/server/platform";
+import type { Db, Deps, Failure, Report } from "@/server/platform";
 import { byPayloadOrder } from "../decisions/severity";
 import type { NotifiedTest } from "./store";
 
@@ -14,10 +14,11 @@ interface PayloadFacts {
   maxTests: number;
 }
 
-function describeFailure(failure: Failure & { test: Test }, isCritical: boolean): FailedTest {
+async function describeFailure(db: Db, failure: Failure, isCritical: boolean): Promise<FailedTest> {
   // The runner looks for the test as this run named it.
   const reported = failure.reported as ReportedFailure | null;
-  const test = reported ?? failure.test;
+  const where = { projectId_number: { projectId: failure.projectId, number: failure.testNumber } };
+  const test = reported ?? (await db.test.findUniqueOrThrow({ where }));
   return {
     id: failure.id,
     name: test.name,
@@ -57,15 +58,13 @@ export async function buildPayload(
     .sort((a, b) => Number(b.requested) - Number(a.requested) || byPayloadOrder(a, b))
     .slice(0, maxTests)
     .sort(byPayloadOrder);
-  const rows = await db.failure.findMany({
-    where: { id: { in: listed.map(({ id }) => id) } },
-    include: { test: true },
-  });
+  const rows = await db.failure.findMany({ where: { id: { in: listed.map(({ id }) => id) } } });
   const failures = new Map(rows.map((row) => [row.id, row]));
-  const failedTests = listed.flatMap(({ id, critical }) => {
+  const failedTests: FailedTest[] = [];
+  for (const { id, critical } of listed) {
     const failure = failures.get(id);
-    return failure ? [describeFailure(failure, critical)] : [];
-  });
+    if (failure) failedTests.push(await describeFailure(db, failure, critical));
+  }
   const { projectId, workflow, runId, runAttempt, branch, commit, pr, total, passed, failed, flaky, skipped } = report;
   const project = await projectNameOf(db, projectId);
   const classes = tests.map((test) => test.classification);

@@ -52,7 +52,10 @@ export function durationAt(durations: Uint8Array, index: number): number {
 
 export async function packResults({ tests, outcomes, durationsMs }: ResultSet): Promise<PackedResults> {
   const testAt = (index = 0): number => tests[index] ?? 0;
-  const order = Array.from(tests, (_, index) => index).sort((a, b) => testAt(a) - testAt(b));
+  const order = new Uint32Array(tests.length).map((_, index) => index);
+  // Tests mostly come in the order in which they were numbered.
+  if (order.some((index) => index > 0 && testAt(index) < testAt(index - 1)))
+    order.sort((a, b) => testAt(a) - testAt(b) || a - b);
   const steps = new Uint32Array(order.length);
   const durations = new DataView(new ArrayBuffer(order.length * DURATION_BYTES));
   let lastTest = 0;

@@ -74,10 +74,9 @@ export class Tally {
   /** The tests that have a result, in rising order. */
   tests(): number[] {
     const tests: number[] = [];
-    for (let at = 0; at < this.counts.length; at++) {
-      const test = Math.floor(at / WIDTH);
-      if (this.counts[at] !== 0 && tests[tests.length - 1] !== test) tests.push(test);
-    }
+    const { counts } = this;
+    for (let at = 0; at < counts.length; at += WIDTH)
+      if (counts[at] || counts[at + 1] || counts[at + 2] || counts[at + 3]) tests.push(at / WIDTH);
     return tests;
   }
 

@@ -44,7 +44,9 @@ interface Lookup {
 }
 
 async function lastNumber(db: Db, projectId: string): Promise<number> {
-  return (await db.test.aggregate({ where: { projectId }, _max: { number: true } }))._max.number ?? 0;
+  // Prisma's `aggregate` would read every row.
+  const last = await db.test.findFirst({ where: { projectId }, orderBy: { number: "desc" }, select: { number: true } });
+  return last?.number ?? 0;
 }
 
 async function findByKey(tx: Tx, projectId: string, keys: string[]): Promise<Map<string, number>> {
