@@ -216,7 +216,7 @@ paths:
 
   /api/v1/github/webhook:
     post:
-      summary: GitHub's pull request and comment events
+      summary: GitHub's pull request, comment and check run events
       x-access: public
       security: []
       parameters:
@@ -231,6 +231,17 @@ paths:
       requestBody: { required: true, content: { application/json: {} } }
       responses:
         "204": { description: Taken. }
+        4XX: { $ref: "#/components/responses/Refusal" }
+
+  /api/v1/github/app:
+    get:
+      summary: Where GitHub sends an admin's browser after making the App
+      x-access: admin
+      parameters:
+        - { name: code, in: query, required: true, schema: { type: string } }
+        - { name: state, in: query, required: true, schema: { type: string } }
+      responses:
+        "302": { description: To the page that installs it. }
         4XX: { $ref: "#/components/responses/Refusal" }
 
   /api/v1/gitlab/webhook:
@@ -1584,7 +1595,7 @@ paths:
                         properties:
                           json:
                             type: object
-                            properties: { branch: { type: string }, commit: { type: string } }
+                            properties: { branch: { type: string }, commit: { type: [string, "null"] } }
                             required: [branch, commit]
   /api/trpc/remediation.approve:
     post:

@@ -3,7 +3,7 @@ import { messageOf } from "@/lib/errors";
 import { FRAMEWORK_LABELS } from "@/lib/frameworks";
 import { checkModelKey } from "./claude/check-model-key";
 import { chooseSuite } from "./detect";
-import { fetchBranch, fixBranchName, pushCommit } from "./git/remote";
+import { branchInTheWay, fetchBranch, fixBranchName, pushCommit } from "./git/remote";
 import { readTree } from "./git/tree";
 import { Problem } from "./problem";
 import { checkSetup } from "./proof";
@@ -62,11 +62,13 @@ async function checkCommands(site: Site, tip: string): Promise<CheckStep[]> {
 async function checkPush({ repository, settings }: Site, commit: string): Promise<CheckStep> {
   if (settings.mode === "diagnose") return skipped("push", "The project only diagnoses, so nothing is pushed.");
   try {
-    await pushCommit(repository, {
-      commit,
-      branch: fixBranchName("check", crypto.randomUUID(), settings.fixBranchPrefix),
-      dryRun: true,
-    });
+    const branch = fixBranchName("check", crypto.randomUUID(), settings.fixBranchPrefix);
+    const blocking = await branchInTheWay(repository, branch);
+    if (blocking)
+      throw new Problem(
+        `The repository has a branch ${blocking}, so it can have no ${branch}. Change fixBranchPrefix.`,
+      );
+    await pushCommit(repository, { commit, branch, dryRun: true });
     return { step: "push", status: "ok", message: "The repository accepts a dry run of a push." };
   } catch (error) {
     return { step: "push", status: "failed", message: messageOf(error) };

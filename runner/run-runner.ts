@@ -25,7 +25,7 @@ export interface RunnerOptions {
 
 /** Does the work, and gives the call that reports it. */
 async function perform(config: RunnerConfig, runner: RunnerInfo, work: Work, held: HeldLease): Promise<() => unknown> {
-  const site = await openSite(config, runner.capabilities.sandbox, work, held.signal);
+  const site = await openSite(config, runner.capabilities.sandbox, work, held);
   const { lease } = work;
   if (work.kind === "check") {
     const steps = await checkProject(site);

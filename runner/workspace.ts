@@ -7,11 +7,13 @@ import { z } from "zod";
 import type { ResolvedSettings, SandboxState, Work } from "@/lib/contracts/runner";
 import { type FullSuite, withDefaults } from "@/lib/contracts/suite";
 import { messageOf } from "@/lib/errors";
+import type { ForgeToken } from "@/lib/forges";
 import { childEnv, findBrowser } from "@/system";
 import type { RunnerConfig } from "./config";
 import { chooseSuite, type Failing } from "./detect";
 import { Repository } from "./git/repository";
 import { readTree } from "./git/tree";
+import type { HeldLease } from "./link/hold-lease";
 import { log, Problem } from "./problem";
 import type { ProjectOptions } from "./proof";
 import { type Cleaner, createCleaner } from "./text";
@@ -49,7 +51,7 @@ export async function openSite(
   given: RunnerConfig,
   sandbox: SandboxState,
   work: Pick<Work, "lease" | "settings" | "maskPatterns">,
-  signal: AbortSignal,
+  { signal, call, lease }: Pick<HeldLease, "signal" | "call" | "lease">,
 ): Promise<Site> {
   const values = work.settings.suites.flatMap(({ env = {} }) => Object.values(env));
   const config = { ...given, namedSecrets: values.flatMap((value) => (typeof value === "string" ? [] : value.secret)) };
@@ -68,6 +70,10 @@ export async function openSite(
   for (const path of Object.values(paths)) await mkdir(path, { recursive: true });
   await utimes(folder, new Date(), new Date());
 
+  async function tokens(): Promise<ForgeToken[]> {
+    const lent = await call("gitToken", { lease }, signal);
+    return lent ? [...config.forge, lent] : config.forge;
+  }
   const stores = CREDENTIAL_STORES.map((name) => join(homedir(), name));
   return {
     config,
@@ -77,7 +83,7 @@ export async function openSite(
     sandbox,
     signal,
     clean: createCleaner(config, work.maskPatterns),
-    repository: new Repository(join(folder, "repository.git"), work.settings.repository, config.forge),
+    repository: new Repository(join(folder, "repository.git"), work.settings.repository, tokens),
     folder,
     paths,
     hidden: [

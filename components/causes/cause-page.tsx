@@ -7,6 +7,7 @@ import { RequestFix } from "@/components/failures/request-fix";
 import { AttemptsCard } from "@/components/reports/attempts-card";
 import { KNOWN } from "@/components/reports/looks";
 import type { Dashboard } from "@/components/reports/types";
+import { Owners } from "@/components/tests/owners";
 import { useProject } from "@/components/shell/hooks";
 import {
   Card,
@@ -81,6 +82,7 @@ function CauseBody({ cause }: { cause: Cause }): ReactNode {
           <>
             {example && `${spread}. `}First seen <Time value={cause.firstSeen} />, last seen{" "}
             <Time value={cause.lastSeen} />.
+            <Owners owners={cause.owners} />
           </>
         }
         actions={

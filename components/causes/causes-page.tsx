@@ -8,6 +8,7 @@ import { Choice, NoMatch, NoReports } from "@/components/reports/filters";
 import { isBlank, LIVE_LIST } from "@/components/reports/live-list";
 import type { Dashboard } from "@/components/reports/types";
 import { useProject } from "@/components/shell/hooks";
+import { OwnerChoice } from "@/components/tests/owners";
 import {
   Card,
   type Column,
@@ -88,6 +89,7 @@ export function CausesPage(): ReactNode {
             value={params.standing}
             onChange={(standing) => setParams({ standing })}
           />
+          <OwnerChoice value={params.owner} onChange={(owner) => setParams({ owner })} />
         </Toolbar>
       )}
       <Card flush>

@@ -1,4 +1,8 @@
 import { parseAsString, parseAsStringLiteral } from "nuqs/server";
 import { causeStanding } from "@/lib/contracts/dashboard";
 
-export const causesParams = { search: parseAsString, standing: parseAsStringLiteral(causeStanding.options) };
+export const causesParams = {
+  search: parseAsString,
+  owner: parseAsString,
+  standing: parseAsStringLiteral(causeStanding.options),
+};

@@ -15,6 +15,9 @@ export interface ChartColumn {
   href: string;
 }
 
+const DAYS = new Intl.DateTimeFormat("en-US", { month: "short", day: "numeric", timeZone: "UTC" });
+export const dayLabel = (day: string): string => DAYS.format(new Date(day));
+
 const TICK = { fill: "var(--muted)", fontSize: 11 };
 const SLIVER_PX = 2;
 

@@ -16,6 +16,7 @@ import { formatNumber, plural } from "@/lib/format";
 import { routes } from "@/lib/routes";
 import { useTRPC } from "@/lib/trpc/client";
 import { Endings, Errors, Funnel, TestRankings } from "./breakdowns";
+import { FlakeCosts } from "./flake-costs";
 import { Headline } from "./headline";
 import { metricsParams, type PeriodName, PERIODS } from "./search-params";
 import { ByClass, OverTime } from "./success-charts";
@@ -61,7 +62,8 @@ function Caveat({ stats: { total, scripted } }: Pick<FigureProps, "stats">): Rea
 
 export function MetricsPage(): ReactNode {
   const [project, ownZone, now] = [useProject(), useTimeZone(), useNow(10_000)];
-  const [{ period, from, to, timeZone: linkedZone, by, excludeScripted }, setParams] = useQueryStates(metricsParams);
+  const [{ period, from, to, timeZone: linkedZone, by, excludeScripted, owner }, setParams] =
+    useQueryStates(metricsParams);
   const custom = from !== null || to !== null;
   const timeZone = (custom && linkedZone) || ownZone;
   const view = { ...(custom ? { from, to } : lastDays(period, now)), timeZone, excludeScripted };
@@ -141,6 +143,12 @@ export function MetricsPage(): ReactNode {
             </div>
           )}
         </QueryState>
+      )}
+      {!backwards && (
+        <FlakeCosts
+          scope={{ project, from: view.from, to: view.to, timeZone, owner }}
+          onOwner={(chosen) => setParams({ owner: chosen })}
+        />
       )}
     </Page>
   );

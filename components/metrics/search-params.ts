@@ -1,4 +1,4 @@
-import { parseAsBoolean, parseAsStringLiteral } from "nuqs/server";
+import { parseAsBoolean, parseAsString, parseAsStringLiteral } from "nuqs/server";
 import { parseAsDay, parseAsTimeZone } from "@/components/remediations/search-params";
 
 export const PERIODS = {
@@ -18,4 +18,5 @@ export const metricsParams = {
   timeZone: parseAsTimeZone,
   by: parseAsStringLiteral(["day", "week"]),
   excludeScripted: parseAsBoolean,
+  owner: parseAsString,
 };

@@ -1,14 +1,13 @@
 import type { ReactNode } from "react";
 import { Card, CLASSIFICATIONS, Select } from "@/components/ui";
 import { formatNumber, formatPercent, NO_DATA, plural } from "@/lib/format";
-import { type ChartColumn, ColumnChart } from "./column-chart";
+import { type ChartColumn, ColumnChart, dayLabel } from "./column-chart";
 import type { FigureProps, Stats } from "./types";
 
 type Step = "day" | "week";
 type Success = Pick<Stats, "succeeded" | "decided" | "successRate">;
 
 const MOST_DAILY_BARS = 31;
-const DAYS = new Intl.DateTimeFormat("en-US", { month: "short", day: "numeric", timeZone: "UTC" });
 
 function rate({ successRate, succeeded, decided }: Success): Pick<ChartColumn, "value" | "text"> {
   const counts = `${formatNumber(succeeded)} of ${plural(decided, "attempt")}`;
@@ -25,7 +24,7 @@ type OverTimeProps = FigureProps & { by: Step | null; onStep: (by: Step) => void
 export function OverTime({ stats, rows, by, onStep }: OverTimeProps): ReactNode {
   const step = by ?? (stats.byDay.length > MOST_DAILY_BARS ? "week" : "day");
   const spans = step === "week" ? stats.byWeek : stats.byDay.map((each) => ({ ...each, from: each.day, to: each.day }));
-  const labelled = spans.map((span) => ({ ...span, label: DAYS.format(new Date(span.from)) }));
+  const labelled = spans.map((span) => ({ ...span, label: dayLabel(span.from) }));
   const choice = (
     <Select aria-label="Bars" value={step} onChange={({ target }) => onStep(target.value as Step)}>
       <option value="day">By day</option>

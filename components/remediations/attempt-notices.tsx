@@ -4,6 +4,7 @@ import { isOpen } from "@/lib/contracts/attempt";
 import { routes } from "@/lib/routes";
 import { endingOf } from "./ending";
 import { ProposalCard } from "./proposal-card";
+import { PatchLink } from "./publication-card";
 import type { AttemptProps } from "./types";
 import { WaitingNotice } from "./waiting-notice";
 
@@ -94,7 +95,14 @@ export function AttemptNotices({ attempt }: AttemptProps): ReactNode {
         <Notice
           tone="danger"
           title="What went wrong"
-          action={!external && <LinkButton href={routes.setup(project)}>Check the set-up</LinkButton>}
+          action={
+            !external && (
+              <div className="flex flex-wrap gap-2">
+                {!attempt.review && <PatchLink attempt={attempt} />}
+                <LinkButton href={routes.setup(project)}>Check the set-up</LinkButton>
+              </div>
+            )
+          }
         >
           <p tabIndex={0} className="max-h-72 overflow-y-auto whitespace-pre-wrap">
             <AnsiText text={error} />

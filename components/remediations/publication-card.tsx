@@ -23,24 +23,37 @@ import { useTRPC, useTRPCClient } from "@/lib/trpc/client";
 import { REVIEWS } from "./looks";
 import type { AttemptProps } from "./types";
 
-function ReviewButtons({
-  attempt: { id, project, branch, fixBranch, review, heldCommit, proposal },
-}: AttemptProps): ReactNode {
+function ApplyButton({ attempt }: AttemptProps): ReactNode {
+  const { id, project, status, branch, fixBranch, review, heldCommit, proposal } = attempt;
   const client = useTRPCClient();
   const defaultBranch = useQuery(useTRPC().config.get.queryOptions({ project })).data?.settings.defaultBranch ?? branch;
+  if (review !== "open" || !fixBranch || heldCommit || isOpen(status) || branch === defaultBranch) return null;
+  return (
+    <ConfirmDialog
+      trigger={<Button variant="primary">Apply</Button>}
+      title={`Put this fix on ${branch}?`}
+      description={`${proposal === "waiting" ? "That approves the proposal. " : ""}The branch moves forward to the fix. If it has changed since the proof, the fix is first proven on its tip.`}
+      confirm="Apply the fix"
+      onConfirm={() => client["remediation.apply"].mutate({ id })}
+    />
+  );
+}
+
+export function PatchLink({ attempt: { id, hasPatch } }: AttemptProps): ReactNode {
+  if (!hasPatch) return null;
+  return (
+    <a href={`/api/v1/attempts/${encodeURIComponent(id)}/patch`} download className={buttonClass()}>
+      <Download /> Download the patch
+    </a>
+  );
+}
+
+function ReviewButtons({ attempt: { id, review, heldCommit, proposal } }: AttemptProps): ReactNode {
+  const client = useTRPCClient();
   const change = useMutation(useTRPC().remediation.setReview.mutationOptions());
   if (review === "merged") return null;
   return (
     <>
-      {review === "open" && fixBranch && !heldCommit && branch !== defaultBranch && (
-        <ConfirmDialog
-          trigger={<Button variant="primary">Apply</Button>}
-          title={`Put this fix on ${branch}?`}
-          description={`${proposal === "waiting" ? "That approves the proposal. " : ""}The branch moves forward to the fix, unless it has changed since the proof.`}
-          confirm="Apply the fix"
-          onConfirm={() => client["remediation.apply"].mutate({ id })}
-        />
-      )}
       {!heldCommit && (
         <ConfirmDialog
           trigger={<Button>Mark as merged</Button>}
@@ -120,11 +133,8 @@ export function PublicationCard({ attempt }: AttemptProps): ReactNode {
             {publishError ? "Publish again" : "Open a pull request"}
           </Button>
         )}
-        {attempt.hasPatch && (
-          <a href={`/api/v1/attempts/${encodeURIComponent(id)}/patch`} download className={buttonClass()}>
-            <Download /> Download the patch
-          </a>
-        )}
+        {engineer && <ApplyButton attempt={attempt} />}
+        <PatchLink attempt={attempt} />
         {engineer && review && !forgeTells && !(heldCommit && isOpen(attempt.status)) && (
           <ReviewButtons attempt={attempt} />
         )}

@@ -46,6 +46,12 @@ const COLUMNS: Column<Preview["changed"][number]>[] = [
   },
 ];
 
+const QUARANTINED: Column<NonNullable<Preview["quarantined"]>[number]>[] = [
+  { header: "Test", cell: (row) => row.name },
+  { header: "Why", width: "w-64", hideBelow: "sm", cell: (row) => <span className="text-muted">{row.reason}</span> },
+  { header: "From", width: "w-26", cell: (row) => <Time value={row.startedAt} className="text-muted" /> },
+];
+
 function verdict({ reports, changedCount, changed }: Preview): string {
   if (reports === 0) return "There is no report in the last 30 days to replay.";
   const shown = changed.length < changedCount ? ` ${formatNumber(changed.length)} are listed.` : "";
@@ -74,16 +80,30 @@ function Replay({ changes }: { changes: Values }): ReactNode {
   return (
     <QueryState query={replay}>
       {(preview) => (
-        <Card flush title={verdict(preview)}>
-          {preview.changed.length > 0 && (
-            <DataTable
-              label="Reports decided otherwise"
-              rows={preview.changed}
-              columns={COLUMNS}
-              rowKey={(row) => row.reportId}
-            />
+        <>
+          {preview.quarantined && (
+            <Card flush title={`The policy would have quarantined ${plural(preview.quarantined.length, "test")}.`}>
+              {preview.quarantined.length > 0 && (
+                <DataTable
+                  label="Tests that would be quarantined"
+                  rows={preview.quarantined}
+                  columns={QUARANTINED}
+                  rowKey={(row) => `${row.testNumber} ${+row.startedAt}`}
+                />
+              )}
+            </Card>
           )}
-        </Card>
+          <Card flush title={verdict(preview)}>
+            {preview.changed.length > 0 && (
+              <DataTable
+                label="Reports decided otherwise"
+                rows={preview.changed}
+                columns={COLUMNS}
+                rowKey={(row) => row.reportId}
+              />
+            )}
+          </Card>
+        </>
       )}
     </QueryState>
   );

@@ -7,6 +7,7 @@ import { SERVER_SETTINGS } from "@/lib/contracts/server-settings";
 import { useTRPC, useTRPCClient } from "@/lib/trpc/client";
 import { byCursor } from "@/lib/trpc/query-client";
 import { ChangeHistory } from "./change-history";
+import { GitHubApp } from "./github-app";
 import { SettingsForm } from "./settings-form";
 import { SettingsTabs } from "./settings-tabs";
 import { type Stored, useDraft } from "./use-draft";
@@ -27,7 +28,11 @@ function Editor({ stored }: { stored: Stored }): ReactNode {
   const shared = { readOnly: false, onSave: useTRPCClient().config.updateServer.mutate };
   return (
     <SettingsTabs
-      settings={<SettingsForm {...shared} fields={SERVER_SETTINGS} draft={draft} />}
+      settings={
+        <SettingsForm {...shared} fields={SERVER_SETTINGS} draft={draft}>
+          <GitHubApp unsaved={draft.dirty} />
+        </SettingsForm>
+      }
       history={<ChangeHistory {...shared} query={history} stored={stored} fields={SERVER_SETTINGS} />}
     />
   );

@@ -1,6 +1,6 @@
 "use client";
 
-import { useInfiniteQuery, useQuery } from "@tanstack/react-query";
+import { useInfiniteQuery } from "@tanstack/react-query";
 import { useQueryStates } from "nuqs";
 import type { ReactNode } from "react";
 import { Choice, NoMatch, NoReports } from "@/components/reports/filters";
@@ -10,6 +10,7 @@ import { Card, Page, PagedTable, PageHeader, SearchInput, Toolbar, useDebounced 
 import { testKind } from "@/lib/contracts/dashboard";
 import { plural } from "@/lib/format";
 import { useTRPC } from "@/lib/trpc/client";
+import { OwnerChoice } from "./owners";
 import { testsParams } from "./search-params";
 import { testsTable } from "./tests-table";
 
@@ -20,7 +21,6 @@ export function TestsPage(): ReactNode {
   const [params, setParams] = useQueryStates(testsParams);
   const filter = { ...params, search: useDebounced(params.search) };
   const tests = useInfiniteQuery(useTRPC().dashboard.tests.infiniteQueryOptions({ project, ...filter }, LIVE_LIST));
-  const { data: owners = [] } = useQuery(useTRPC().dashboard.owners.queryOptions({ project }));
   const blank = isBlank(tests, [params, filter]);
   const first = tests.data?.pages[0];
   return (
@@ -47,15 +47,7 @@ export function TestsPage(): ReactNode {
             value={params.kind}
             onChange={(kind) => setParams({ kind })}
           />
-          {owners.length > 0 && (
-            <Choice
-              label="Owner"
-              all="All owners"
-              options={owners}
-              value={params.owner}
-              onChange={(owner) => setParams({ owner })}
-            />
-          )}
+          <OwnerChoice value={params.owner} onChange={(owner) => setParams({ owner })} />
           {first && <span className="ml-auto text-muted">{plural(first.total, "test")}</span>}
         </Toolbar>
       )}

@@ -60,6 +60,7 @@ export const listCausesInput = inProject.extend({
   /** Found in the error's first line or the note. */
   search: text.nullish(),
   standing: causeStanding.nullish(),
+  owner: text.nullish(),
   cursor: offset,
 });
 export type ListCausesInput = z.infer<typeof listCausesInput>;

@@ -99,3 +99,8 @@ export type ListAttemptsInput = z.infer<typeof listAttemptsInput>;
 
 export const getAttemptInput = z.object({ id: z.string(), brief });
 export type GetAttemptInput = z.infer<typeof getAttemptInput>;
+
+export const flakeCostsInput = attemptScope
+  .omit({ excludeScripted: true })
+  .extend({ project: z.string(), owner: z.string().max(10_000).nullish() });
+export type FlakeCostsInput = z.infer<typeof flakeCostsInput>;

@@ -127,6 +127,18 @@ export type PushedFix = z.infer<typeof pushedFix>;
 export const heldFix = pushedFix.omit({ branch: true, movedFrom: true }).extend({ bundle: z.string() });
 export type HeldFix = z.infer<typeof heldFix>;
 
+/** A commit for the forge to make. `contents` is base64, or null for a file that goes. */
+export const signedCommit = z.object({
+  branch: z.string(),
+  parent: z.string().regex(/^[\da-f]{40,64}$/),
+  message: z.string(),
+  files: z.array(z.object({ path: z.string(), contents: z.string().nullable() })),
+});
+export type SignedCommit = z.infer<typeof signedCommit>;
+
+/** The `missedChange` of a fix that is no longer needed. */
+export const MENDED_MEANWHILE = "A newer push has mended the tests, so the fix is not needed.";
+
 export const failureHistory = z.object({
   classReason: z.string(),
   lastPassingCommit: z.string().nullable(),
@@ -151,8 +163,9 @@ export type EarlierAttempt = z.infer<typeof earlierAttempt>;
  * `continued`: it had ended, and `poll` has the new message. `taken-over`: a runner lost it or gave it back.
  * `prove`: an engineer asks for the proof of what was changed in its terminal.
  * `approved`: the held commits are to be pushed. `rejected`: its proposal was, so it begins again from the base.
+ * `moved`: its fix is to be applied, and the branch has moved, so it is proven again on the tip.
  */
-export const resumeReason = z.enum(["continued", "taken-over", "prove", "approved", "rejected"]);
+export const resumeReason = z.enum(["continued", "taken-over", "prove", "approved", "rejected", "moved"]);
 export type ResumeReason = z.infer<typeof resumeReason>;
 
 /** A person's no to a proposal: the change in behaviour was not meant, so the cause is the product. */
@@ -264,6 +277,8 @@ export const repairResult = z.object({
   /** Set when the status is `fixed` or `partial`. With a proposal among the signatures, either this or `held` is. */
   pushed: pushedFix.nullable(),
   held: heldFix.nullish(),
+  /** The commits, for `git am`, if the repository refused their push. */
+  refusedPatch: z.string().optional(),
   /** The session's total, `stored.costUsd` included. */
   costUsd: amount,
   /** Of this lease only. `testsMs` includes the set-up command; the rest of the total is Regreen's own share. */
@@ -303,6 +318,10 @@ export const runnerCalls = {
     input: observeInput.extend({ lease, failureId: id }),
     output: z.string().nullable(),
   },
+  /** A short-lived token for the project's repository, if the server has an App there. */
+  gitToken: { input: z.object({ lease }), output: z.object({ token: z.string(), apiUrl: z.string() }).nullable() },
+  /** Where the repository wants signed commits. Gives the commit's id, or null if this forge signs none. */
+  commit: { input: signedCommit.extend({ lease }), output: z.string().nullable() },
   /** A message that is still COMMANDED came too late for this lease: the server continues the session with it. */
   finish: { input: z.object({ lease, result: repairResult }), output: nothing },
   finishCheck: { input: z.object({ lease, steps: z.array(checkStep) }), output: nothing },

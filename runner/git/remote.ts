@@ -77,6 +77,25 @@ export function fixBranchName(title: string, attemptId: string, prefix = "fix/re
   return `${prefix}${slug}-${attemptId.replace(/[^A-Za-z0-9]/g, "").slice(-8)}`;
 }
 
+/** The repository said no to a push. The commits are sound, and can still be had as a patch. */
+export class PushRefused extends Problem {
+  patch?: string;
+  readonly wantsSignatures = /verified signature|must be signed|unverified commit/i.test(this.message);
+}
+
+/** git keeps no `fix/a` beside a branch `fix`, and a dry run of the push does not show that. */
+export async function branchInTheWay(repository: Repository, branch: string): Promise<string | undefined> {
+  const above = [...branch.matchAll(/\//g)].map(({ index }) => branch.slice(0, index));
+  if (above.length === 0) return undefined;
+  const refs = await repository.remote([
+    "ls-remote",
+    "--",
+    repository.url,
+    ...above.map((name) => `refs/heads/${name}`),
+  ]);
+  return above.find((name) => `${refs}\n`.includes(`\trefs/heads/${name}\n`));
+}
+
 /** Never forces. Pushing a commit that the branch already holds changes nothing. */
 export async function pushCommit(
   repository: Repository,
@@ -90,6 +109,6 @@ export async function pushCommit(
     const advice = /fetch first|non-fast-forward/.test(error.message)
       ? "The branch has commits from someone else, and Regreen never forces. Request a new fix."
       : "Give the runner write access (the forge's token, or an ssh key). If the branch's name is the trouble, change fixBranchPrefix.";
-    throw new Problem(`The runner could not push ${branch} to ${repository.url}. ${advice}\n\n${error.message}`);
+    throw new PushRefused(`The runner could not push ${branch} to ${repository.url}. ${advice}\n\n${error.message}`);
   }
 }

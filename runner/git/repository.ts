@@ -1,7 +1,7 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
+import type { ForgeToken } from "@/lib/forges";
 import { GitError, GitMissingError, type GitOptions, runGit } from "@/system";
-import type { RunnerConfig } from "../config";
 import { Problem } from "../problem";
 
 /** Left by test runs and tools. They stay out of a fix even where the project's .gitignore forgets them. */
@@ -16,7 +16,8 @@ export class Repository {
     readonly path: string,
     /** The project's repository. It is named on each command and never stored. */
     readonly url: string,
-    private readonly forge: RunnerConfig["forge"],
+    /** Asked before each remote call, since a token may be short-lived. */
+    private readonly tokens: () => Promise<ForgeToken[]>,
   ) {}
 
   async create(): Promise<void> {
@@ -35,8 +36,8 @@ export class Repository {
   }
 
   /** Runs with the credentials. */
-  remote(args: string[], signal?: AbortSignal): Promise<string> {
-    return runGit(args, { signal, env: { GIT_DIR: this.path }, remote: this.forge });
+  async remote(args: string[], signal?: AbortSignal): Promise<string> {
+    return runGit(args, { signal, env: { GIT_DIR: this.path }, remote: await this.tokens() });
   }
 
   /** The output, or null where git answers no. */

@@ -9,11 +9,12 @@ import {
   type RepairWork,
   type SignatureResult,
 } from "@/lib/contracts/runner";
-import { fetchBranch, fetchFailingCommit, fixBranchName, pushCommit } from "../git/remote";
+import { fetchBranch, fetchFailingCommit, fixBranchName, pushCommit, PushRefused } from "../git/remote";
 import { fetchTestedMerge, moveCommits, type TestedMerge } from "../git/tested-merge";
 import { Problem } from "../problem";
 import { enterSuite } from "../workspace";
 import type { Session } from "./session";
+import { provenAs, pushSigned } from "./signed-push";
 
 /** The commits of an attempt: `base` is the failing one, and `head` adds each fix or proposal. */
 export interface FixLine {
@@ -65,11 +66,13 @@ export async function fetchFixLine(session: Session): Promise<FixLine> {
   const { notification, manual } = session.work;
   await repository.create();
   const fetchCommit = (): Promise<string> => fetchFailingCommit(repository, { ...notification, manual }, signal);
-  const tested = await fetchTestedMerge(
+  const merge = await fetchTestedMerge(
     repository,
     { ...notification, target: settings.defaultBranch, fetchCommit },
     signal,
   );
+  // A fix that was proven again on a later commit no longer stands on the merge.
+  const tested = merge && merge.commit === (session.work.stored?.pushed?.baseCommit ?? merge.commit) ? merge : null;
   const line = await findLine(session, tested);
   await enterSuite(session.site, line.base, { workflow: notification.workflow, test: notification.failedTests[0] });
   if (manual) await noteFork(session);
@@ -95,8 +98,11 @@ async function findLine(session: Session, tested: TestedMerge | null): Promise<F
 
   const keptIn = async (head: string | null): Promise<SignatureResult[]> => {
     const kept: SignatureResult[] = [];
+    const messages = head ? await repository.local(["log", "--max-count=50", "--format=%B", head]) : "";
     for (const result of stored?.signatures.filter(isKept) ?? []) {
-      if (head && result.commit && (await repository.holds(head, result.commit))) kept.push(result);
+      const { commit } = result;
+      if (head && commit && (messages.includes(provenAs(commit)) || (await repository.holds(head, commit))))
+        kept.push(result);
     }
     return kept;
   };
@@ -142,9 +148,20 @@ export async function pushFixLine(session: Session, line: FixLine): Promise<Push
   // With the results stored first, a runner that takes over can recognise the branch as this attempt's.
   await held.flush();
   await held.refresh();
-  await pushCommit(site.repository, { commit: head, branch });
-  say(`Pushed ${head.slice(0, 7)} to ${branch}.`);
-  return { branch, ...commits, ...(tested && { movedFrom: line.head }) };
+  let headCommit = head;
+  try {
+    await pushCommit(site.repository, { commit: head, branch }).catch(async (error: unknown) => {
+      const signed =
+        error instanceof PushRefused && error.wantsSignatures && (await pushSigned(session, { branch, base, head }));
+      if (!signed) throw error;
+      headCommit = signed;
+    });
+  } catch (error) {
+    if (error instanceof PushRefused) error.patch = commits.patch;
+    throw error;
+  }
+  say(`Pushed ${headCommit.slice(0, 7)} to ${branch}.`);
+  return { branch, ...commits, headCommit, ...(headCommit !== line.head && { movedFrom: line.head }) };
 }
 
 /** Packs the commits for the server to keep until a person has answered. */

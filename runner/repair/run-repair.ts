@@ -9,10 +9,12 @@ import {
 import { messageOf } from "@/lib/errors";
 import { checkModelKey } from "../claude/check-model-key";
 import { describeCap } from "../claude/read-ending";
+import { PushRefused } from "../git/remote";
 import { Problem } from "../problem";
 import { prepareClone, settleClone } from "./clone";
 import { decideStatus, type FailureGroup, groupFailures, isWhollyFixed, resultOf } from "./decisions";
 import { admitToLine, fetchFixLine, type FixLine, holdFixLine, isKept, mustHold, pushFixLine } from "./fix-line";
+import { followBranch } from "./follow-branch";
 import { proveClone } from "./prove-clone";
 import { repairSignature } from "./repair-signature";
 import type { Session } from "./session";
@@ -85,6 +87,14 @@ async function publishClone(
   progress.open.clear();
 }
 
+/** The earlier fix stands unless the new one is pushed. */
+async function proveOnTip(session: Session, progress: Progress, line: FixLine): Promise<void> {
+  const followed = await followBranch(session, line, progress.groups);
+  if ("missed" in followed) return session.say((progress.missed = followed.missed));
+  progress.pushed = await pushFixLine(session, followed.line);
+  for (const result of followed.results) progress.results.set(result.signature, result);
+}
+
 async function workOn(session: Session, progress: Progress): Promise<void> {
   const { site, work, held } = session;
   const { results, open } = progress;
@@ -95,6 +105,7 @@ async function workOn(session: Session, progress: Progress): Promise<void> {
 
   const line = await fetchFixLine(session);
   for (const result of line.fixed) results.set(result.signature, result);
+  if (stored?.reason === "moved") return proveOnTip(session, progress, line);
   if (stored && line.unreported && line.fixed.some(({ commit }) => commit === line.head)) {
     // A runner pushed this and died. Only a message is still to be answered.
     for (const result of stored.signatures) results.set(result.signature, result);
@@ -162,6 +173,7 @@ export async function runRepair(session: Session): Promise<RepairResult> {
     open: new Set(),
   };
   let stop: { outcome: "failed" | "cancelled"; reason: string } | undefined;
+  let refusedPatch: string | undefined;
   held.emit({ type: "sandbox", sandbox: site.sandbox });
   held.emit({ type: "stage", stage: "investigating" });
 
@@ -173,6 +185,8 @@ export async function runRepair(session: Session): Promise<RepairResult> {
     stop = held.stopReason()
       ? { outcome: "cancelled", reason: "The attempt was cancelled." }
       : { outcome: "failed", reason: site.clean.text(problem) };
+    if (error instanceof PushRefused) refusedPatch = error.patch;
+    if (work.stored?.reason === "moved") progress.missed = stop.reason;
     endOpenWork(session, progress, stop.outcome, stop.reason);
     session.say(stop.reason);
   }
@@ -195,6 +209,7 @@ export async function runRepair(session: Session): Promise<RepairResult> {
     signatures,
     pushed: progress.pushed,
     held: progress.held,
+    refusedPatch,
     costUsd: session.totalCostUsd(),
     time: { modelMs: spent.modelMs, testsMs: spent.testsMs, totalMs: performance.now() - started },
   };

@@ -50,7 +50,7 @@ async function host(
   tmux: Tmux,
   held: HeldLease,
 ): Promise<void> {
-  const site = await openSite(config, runner.capabilities.sandbox, work.repair, held.signal);
+  const site = await openSite(config, runner.capabilities.sandbox, work.repair, held);
   // A folder that was used lately is not cleared away.
   const touch = (): void => void utimes(site.folder, new Date(), new Date()).catch(() => undefined);
   const touching = setInterval(touch, TOUCH_EVERY_MS);

@@ -1,6 +1,8 @@
 // What Regreen needs of the place where a project's repository lies.
 import type { ProjectSettings } from "@/lib/contracts/project-settings";
+import type { SignedCommit } from "@/lib/contracts/runner";
 import { AppError } from "@/lib/errors";
+import type { ForgeToken } from "@/lib/forges";
 import type { Attempt, Deps, Env, Report, ReviewState } from "@/server/platform";
 import type { OwnerRules } from "./code-owners";
 import type { Markup } from "./markdown";
@@ -42,6 +44,8 @@ export interface Forge {
   takesCommands: boolean;
   /** Null where there are none, so that a fix stays a branch. */
   pulls: PullRequests | null;
+  /** A short-lived credential for git, where an App stands in for the operator's token. */
+  gitToken?(context: Context): Promise<ForgeToken | null>;
   /** Where a fix's review stands, or null if the forge knows nothing of it. `run` has just tested its target branch. */
   follow(context: Context, fix: Fix, run?: Pick<Report, "commit" | "startedAt">): Promise<Standing | null>;
 }
@@ -62,6 +66,12 @@ export interface PullRequests {
   isProtected(context: Context, branch: string): Promise<boolean>;
   /** Of users and `group/team`s, named without their @. */
   requestReview(context: Context, pr: number, owners: string[]): Promise<void>;
+  /** Its statuses can mark lines of code, and have a button. */
+  isRich?: boolean;
+  /** What the repository's rules would make of a push of this new branch, if they have anything against it. */
+  checkBranch?(context: Context, branch: string): Promise<{ status: "warning" | "failed"; message: string } | null>;
+  /** Has the forge make a commit and sign it. Gives its id. */
+  commit?(context: Context, commit: SignedCommit): Promise<string>;
   /** Tries the credential without writing, and says what it found. */
   check(context: Context): Promise<{ status: "ok" | "failed"; message: string }>;
 }
@@ -72,6 +82,35 @@ export interface Status {
   passes: boolean;
   description: string;
   url: string;
+  /** These two are for a forge that `isRich`. Pressing the button counts as writing that command on `pr`. */
+  marks?: { path: string; line: number; title: string; message: string; isOwn: boolean }[];
+  button?: { command: "fix" | "apply"; pr: number };
+}
+
+/** An account of Regreen's own on a forge. */
+export interface App {
+  id: string;
+  name: string;
+  /** Its page. */
+  url: string;
+  privateKey: string;
+  webhookSecret: string;
+}
+
+/** The Apps of a process, by their forge's name. They are stored, and whoever stores them keeps this up to date. */
+export const appsOf = (env: Env): Map<string, App> => apps.get(env) ?? new Map();
+export const useApps = (env: Env, known: Map<string, App>): void => void apps.set(env, known);
+const apps = new WeakMap<Env, Map<string, App>>();
+
+/** How an admin's browser creates an App. */
+export interface AppFlow {
+  /** The form to post. The forge then sends the browser to `returnUrl`, with a `code` and this `state`. */
+  begin(
+    env: Env,
+    wish: Record<"organization" | "state" | "homeUrl" | "webhookUrl" | "returnUrl" | "settingsUrl", string>,
+  ): { action: string; fields: Record<string, string> };
+  finish(context: Context, code: string): Promise<App>;
+  installUrl(app: Pick<App, "url">): string;
 }
 
 /** A new comment on a pull request. */
@@ -97,6 +136,7 @@ export interface ForgeKind {
   name: string;
   /** The project's repository on this forge or, as a clause, why it has none there. */
   locate(env: Env, settings: ForgeSettings): Forge | string;
+  app?: AppFlow;
   /** Refuses a delivery that is not the forge's own. Null for one that is no comment, and neither ends nor reopens a review. */
   readWebhook?(env: Env, delivery: Delivery): Promise<News | null> | News | null;
 }

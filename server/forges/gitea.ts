@@ -1,6 +1,6 @@
 // Gitea, and Forgejo, which has the same API.
 import { createHmac } from "node:crypto";
-import { giteaApi, type PullRequest } from "gitea-js";
+import { ContentType, giteaApi, type PullRequest } from "gitea-js";
 import { z } from "zod";
 import { type ForgeKind, payloadOf } from "./forge";
 import { markdown } from "./markdown";
@@ -75,10 +75,17 @@ function remoteOf(url: string, token: string, [owner, name]: [string, string]): 
     isProtected: async (branch) =>
       (await repos.repoGetBranch(owner, name, encodeURIComponent(branch))).data.protected !== false,
     requestReview: (number, owners) =>
-      repos.repoCreatePullReviewRequests(owner, name, number, {
-        reviewers: owners.filter((each) => !each.includes("/")),
-        team_reviewers: owners.flatMap((each) => each.split("/").slice(1)),
-      }),
+      repos.repoCreatePullReviewRequests(
+        owner,
+        name,
+        number,
+        {
+          reviewers: owners.filter((each) => !each.includes("/")),
+          team_reviewers: owners.flatMap((each) => each.split("/").slice(1)),
+        },
+        // The client names no content type for this call, and Gitea refuses that.
+        { type: ContentType.Json },
+      ),
   };
 }
 

@@ -1,17 +1,14 @@
-import { Octokit } from "@octokit/core";
-import { paginateRest } from "@octokit/plugin-paginate-rest";
-import { throttling } from "@octokit/plugin-throttling";
 import { verify } from "@octokit/webhooks-methods";
-import { addSeconds } from "date-fns/addSeconds";
 import { z } from "zod";
 import { AppError, messageOf } from "@/lib/errors";
 import { clip } from "@/lib/text";
 import {
+  appsOf,
   type Context,
   type Fix,
   type Forge,
-  ForgeError,
   type ForgeKind,
+  type News,
   parseRemote,
   payloadOf,
   PROPOSAL_MARKER,
@@ -19,68 +16,16 @@ import {
   type PullText,
   type Standing,
 } from "./forge";
+import { type Api, appFlow, ask as askGitHub, clientFor, type Repository } from "./github-client";
+import { checkBranch, commit, setStatus } from "./github-commits";
 import { markdown } from "./markdown";
 
-const REQUEST_TIMEOUT_MS = 20_000;
 const MAX_TITLE = 256;
-const ADVICE: Record<number, string> = {
-  401: "GitHub refused GITHUB_TOKEN. Set a valid one.",
-  403: "GITHUB_TOKEN needs write access to this repository's pull requests.",
-  404: "GITHUB_TOKEN cannot see this repository. Check its access and the project's repository.",
-  422: "GitHub refused the pull request. Check that the target branch still exists.",
-};
-/** GraphQL answers a refusal with a 200. */
-const NOT_READY_ADVICE = "To mark a draft as ready, GITHUB_TOKEN needs write access to contents and pull requests.";
 const markup = markdown({
   // GitHub refuses a body over 65,536 characters; the rest is room for a marker and the closing line.
   maxBody: 60_000,
   triggers: /[@#]|:(?=\/\/)|\bwww(?=\.)|\bGH(?=-\d)/gi,
 });
-
-// No retry plugin: a repeated POST could write twice. Callers run again later and look before they create.
-const GitHub = Octokit.plugin(paginateRest, throttling);
-type Api = InstanceType<typeof GitHub>;
-type Repository = { owner: string; repo: string };
-
-interface Client {
-  api: Api;
-  /** GitHub asked for no requests before this time. */
-  pausedUntil: Date;
-}
-
-const clients = new WeakMap<Context, Client>();
-
-function createClient({ env, clock }: Context): Client {
-  const pause = (seconds: number): void => void (client.pausedUntil = addSeconds(clock.now(), seconds));
-  const timed: typeof fetch = (url, init) => fetch(url, { ...init, signal: AbortSignal.timeout(REQUEST_TIMEOUT_MS) });
-  const api = new GitHub({
-    auth: env.GITHUB_TOKEN,
-    baseUrl: env.GITHUB_API_URL,
-    userAgent: "regreen",
-    request: { fetch: timed },
-    throttle: { id: env.GITHUB_API_URL, onRateLimit: pause, onSecondaryRateLimit: pause },
-  });
-  const client: Client = { api, pausedUntil: new Date(0) };
-  api.hook.before("request", () => {
-    if (clock.now() < client.pausedUntil)
-      throw new Error(`GitHub's rate limit holds until ${client.pausedUntil.toISOString()}.`);
-  });
-  return client;
-}
-
-async function ask<Answer>(context: Context, work: (api: Api) => Promise<Answer>): Promise<Answer> {
-  const client = clients.get(context) ?? createClient(context);
-  clients.set(context, client);
-  try {
-    return await work(client.api);
-  } catch (error) {
-    // A rate limit is a 403 too, and passes by itself.
-    const { pausedUntil } = client;
-    const { status = 0, errors } = error as { status?: number; errors?: { type?: string }[] };
-    const advice = errors?.some(({ type }) => type === "FORBIDDEN") ? NOT_READY_ADVICE : ADVICE[status];
-    throw new ForgeError(messageOf(error), pausedUntil > context.clock.now() ? { pausedUntil } : { advice });
-  }
-}
 
 const pullState = z.object({
   html_url: z.string(),
@@ -183,22 +128,24 @@ async function keepComment(api: Api, repository: Repository, pr: number, key: st
   }
 }
 
-function forgeOf(repository: Repository, takesCommands: boolean): Forge {
+function forgeOf(
+  repository: Repository,
+  { takesCommands, hasApp }: Record<"takesCommands" | "hasApp", boolean>,
+): Forge {
+  const ask = <Answer>(context: Context, work: (api: Api, isApp: boolean) => Promise<Answer>): Promise<Answer> =>
+    askGitHub(context, repository, work);
   return {
     ...{ name: "github", path: `${repository.owner}/${repository.repo}`, ownerRules: "github", takesCommands },
+    async gitToken(context) {
+      const { token, isApp } = await clientFor(context, repository);
+      return isApp ? { token, apiUrl: context.env.GITHUB_API_URL } : null;
+    },
     pulls: {
       markup,
-      setStatus: (context, { commit: sha, name, passes, description, url }) =>
-        ask(context, async (api) => {
-          const status = {
-            sha,
-            context: name,
-            description,
-            target_url: url,
-            state: passes ? "success" : "failure",
-          } as const;
-          await api.request("POST /repos/{owner}/{repo}/statuses/{sha}", { ...repository, ...status });
-        }),
+      isRich: hasApp,
+      setStatus: (context, status) => ask(context, (api, isApp) => setStatus(api, isApp, repository, status)),
+      checkBranch: (context, branch) => ask(context, (api) => checkBranch(api, repository, branch)),
+      commit: (context, wanted) => ask(context, (api) => commit(api, repository, wanted)),
       mayWrite: (context, username) =>
         ask(context, async (api) => {
           const { data } = await api.request("GET /repos/{owner}/{repo}/collaborators/{username}/permission", {
@@ -269,24 +216,49 @@ const commentEvent = z.object({
   comment: z.object({ id: z.number(), body: z.string(), user: z.object({ login: z.string() }) }),
 });
 
+const buttonEvent = z.object({
+  repository: z.object({ full_name: z.string() }),
+  sender: z.object({ login: z.string() }),
+  check_run: z.object({ external_id: z.coerce.number().pipe(z.int32().positive()) }),
+  requested_action: z.object({ identifier: z.enum(["fix", "apply"]) }),
+});
+
+/** `id` is the delivery's, which stays the same when GitHub sends it again. */
+function readButton(id: string | undefined, body: string): News | null {
+  const { data } = buttonEvent.safeParse(payloadOf(body));
+  if (!id || !data) return null;
+  const { repository, sender, check_run, requested_action } = data;
+  const said = {
+    path: repository.full_name,
+    pr: check_run.external_id,
+    text: `/regreen ${requested_action.identifier}`,
+  };
+  return { kind: "comment", id: id.replace(/[^\w-]/g, ""), ...said, user: { id: sender.login, name: sender.login } };
+}
+
 export const github: ForgeKind = {
   name: "github",
+  app: appFlow,
 
-  locate({ GITHUB_TOKEN, GITHUB_API_URL, GITHUB_WEBHOOK_SECRET }, { repository, githubRepository, forge }) {
-    if (!GITHUB_TOKEN) return "GITHUB_TOKEN is not set";
+  locate(env, { repository, githubRepository, forge }) {
+    const { GITHUB_TOKEN, GITHUB_API_URL, GITHUB_WEBHOOK_SECRET } = env;
+    const hasApp = appsOf(env).has("github");
+    if (!GITHUB_TOKEN && !hasApp) return "GITHUB_TOKEN is not set";
     const chosen = forge === "github" ? parseRemote(repository)?.path : undefined;
     const [owner, repo] = (githubRepository || (repositoryOn(GITHUB_API_URL, repository) ?? chosen))?.split("/") ?? [];
     return owner && repo
-      ? forgeOf({ owner, repo }, Boolean(GITHUB_WEBHOOK_SECRET))
+      ? forgeOf({ owner, repo }, { hasApp, takesCommands: hasApp || Boolean(GITHUB_WEBHOOK_SECRET) })
       : `the repository is not on the GitHub at ${GITHUB_API_URL}`;
   },
 
-  async readWebhook({ GITHUB_WEBHOOK_SECRET: secret }, { header, body }) {
-    if (!secret) throw new AppError("forbidden", "Set GITHUB_WEBHOOK_SECRET to receive webhooks.");
+  async readWebhook(env, { header, body }) {
+    const secrets = [env.GITHUB_WEBHOOK_SECRET, appsOf(env).get("github")?.webhookSecret].flatMap((each) => each || []);
+    if (secrets.length === 0) throw new AppError("forbidden", "Set GITHUB_WEBHOOK_SECRET to receive webhooks.");
     const signature = header("x-hub-signature-256");
-    if (!signature || !body || !(await verify(secret, body, signature))) {
+    const matches = signature && body ? await Promise.all(secrets.map((each) => verify(each, body, signature))) : [];
+    if (!matches.includes(true))
       throw new AppError("unauthorized", "X-Hub-Signature-256 does not match GITHUB_WEBHOOK_SECRET.");
-    }
+    if (header("x-github-event") === "check_run") return readButton(header("x-github-delivery"), body);
     if (header("x-github-event") === "issue_comment") {
       const { action, repository, issue, comment } = commentEvent.safeParse(payloadOf(body)).data ?? {};
       if (action !== "created" || !repository || !issue?.pull_request || !comment) return null;

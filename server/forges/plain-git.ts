@@ -22,7 +22,7 @@ export function plainGit(repository: string): Forge {
     ...{ name: "git", path: "", ownerRules: "github", takesCommands: false, pulls: null },
     async follow(context, fix, run) {
       if (!repository || !fix.fixBranch) return null;
-      return withScratch(context, async (local, remote) => {
+      return withScratch(context, null, async (local, remote) => {
         const refs = [`refs/heads/${fix.branch}`, `refs/heads/${fix.fixBranch}`] as const;
         const lines = (await runGit(["ls-remote", "--", repository, ...refs], remote)).split("\n");
         const [hasTarget, hasFix] = refs.map((ref) => lines.some((line) => line.endsWith(`\t${ref}`)));

@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { forgeTokens } from "@/lib/forges";
 import { GitError, type GitOptions, runGit } from "@/system";
-import type { Context } from "./forge";
+import type { Context, Forge } from "./forge";
 
 const GIT_TIMEOUT_MS = 120_000;
 
@@ -21,27 +21,32 @@ export async function succeeds(args: string[], options: GitOptions): Promise<boo
 
 /** Lends an empty repository, with the options for local calls and for those that need the forges' tokens. */
 export async function withScratch<Result>(
-  { env, stopping }: Context,
+  context: Context,
+  forge: Forge | null,
   use: (local: GitOptions, remote: GitOptions) => Promise<Result>,
 ): Promise<Result> {
+  const { env, stopping } = context;
+  const lent = await forge?.gitToken?.(context);
   const folder = await mkdtemp(join(tmpdir(), "regreen-review-"));
   const local = { cwd: folder, env: { GIT_DIR: folder }, timeoutMs: GIT_TIMEOUT_MS, signal: stopping };
   try {
     await runGit(["init", "--quiet", "--bare"], local);
-    return await use(local, { ...local, remote: forgeTokens(env) });
+    return await use(local, { ...local, remote: [...forgeTokens(env), ...(lent ? [lent] : [])] });
   } finally {
     await rm(folder, { recursive: true, force: true });
   }
 }
 
+type Place = { forge: Forge; repository: string };
+
 /** A branch's paths, and the text of the first of `wanted` that it has. No other file is fetched, where the forge allows that. */
 export function readBranch(
   context: Context,
-  repository: string,
+  { forge, repository }: Place,
   branch: string,
   wanted: string[],
 ): Promise<{ paths: string[]; text: string }> {
-  return withScratch(context, async (local, remote) => {
+  return withScratch(context, forge, async (local, remote) => {
     await runGit(["remote", "add", "--", "origin", repository], local);
     await runGit(
       [
@@ -73,10 +78,10 @@ interface FastForward {
 /** False if the branch stands elsewhere. The forge makes that comparison, so a push that lands meanwhile is safe. */
 export function fastForward(
   context: Context,
-  repository: string,
+  { forge, repository }: Place,
   { branch, from, to, source }: FastForward,
 ): Promise<boolean> {
-  return withScratch(context, async (local, remote) => {
+  return withScratch(context, forge, async (local, remote) => {
     const refs = [`refs/heads/${source}:refs/heads/fix`, `refs/heads/${branch}:refs/heads/target`];
     await runGit(["fetch", "--quiet", "--no-tags", "--depth=100", "--", repository, ...refs], remote);
     if (await succeeds(["merge-base", "--is-ancestor", to, "target"], local)) return true;

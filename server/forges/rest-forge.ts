@@ -64,7 +64,9 @@ export function restForge({ label, token, draftPrefix, markup, remote, responseO
   async function ask<Answer>({ clock }: Context, work: () => Promise<Answer>): Promise<Answer> {
     return work().catch((error: unknown) => {
       const { status = 0, headers } = responseOf(error) ?? {};
-      const message = error instanceof Error ? messageOf(error) : `${label} answered ${status}.`;
+      // Gitea's client throws the response itself, with its body in `error`.
+      const said = (error as { error?: { message?: string } }).error?.message ?? "";
+      const message = error instanceof Error ? messageOf(error) : `${label} answered ${status}. ${said}`.trim();
       if (status !== 429) throw new ForgeError(message, { advice: ADVICE[status] });
       throw new ForgeError(message, {
         pausedUntil: addSeconds(clock.now(), Number(headers?.get("retry-after")) || 60),

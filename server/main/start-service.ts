@@ -4,6 +4,7 @@ import type { IncomingMessage } from "node:http";
 import { messageOf } from "@/lib/errors";
 import { SYSTEM_ACTOR } from "@/server/features/access";
 import { ensureProject } from "@/server/features/projects";
+import { loadApps } from "@/server/features/pull-requests";
 import {
   answerBackupRequest,
   type Clock,
@@ -90,6 +91,7 @@ export async function startService(env: Env, options: ServiceOptions): Promise<S
     };
     await deps.jobs.start(ALL_BACKGROUND.jobs.map((job) => job.name));
     await transact(deps, (tx) => ensureProject(deps, tx, SYSTEM_ACTOR, "default"));
+    await loadApps(deps);
     database.guardDisk?.();
 
     const source = { pool: database.pool, blobs: deps.blobs, secret: deps.secrets.auth };

@@ -12,9 +12,11 @@ import {
   reportFailuresInput,
   testRunsInput,
 } from "@/lib/contracts/dashboard";
+import { flakeCostsInput } from "@/lib/contracts/insights";
 import { pattern } from "@/lib/contracts/pattern";
 import { projectSettings } from "@/lib/contracts/project-settings";
 import { getEvidence, getRequest } from "@/server/features/evidence";
+import { getFlakeCosts } from "@/server/features/metrics";
 import { previewSettings } from "@/server/features/notifications";
 import { joinTests, partTest } from "@/server/features/uploads";
 import { allow, byProjectName, router } from "./trpc";
@@ -41,6 +43,7 @@ export const dashboardRouter = router({
   causes: read.input(listCausesInput).query(byProjectName(tests.listCauses)),
   cause: read.input(bySignature).query(byProjectName(tests.getCause)),
   causeTests: read.input(bySignature).query(byProjectName(tests.listCauseTests)),
+  flakeCosts: read.input(flakeCostsInput).query(byProjectName(getFlakeCosts)),
   home: read.input(inProject).query(byProjectName(reports.getHome)),
 });
 

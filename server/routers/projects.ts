@@ -18,6 +18,7 @@ import {
   updateConfig,
   updateServerConfig,
 } from "@/server/features/projects";
+import { beginApp, removeApp, showApp } from "@/server/features/pull-requests";
 import { getSetupStatus, listRunners, requestSetupCheck } from "@/server/features/runners";
 import { allow, byProjectName, router } from "./trpc";
 
@@ -72,7 +73,22 @@ export const configRouter = router({
 
 const inProject = z.object({ project: projectName });
 
+const ofForge = z.object({ forge: z.string() });
+const organization = z
+  .string()
+  .trim()
+  .regex(/^[\w-]{0,100}$/, "Give the name as it stands in the organization's address.");
+
 export const setupRouter = router({
+  app: allow("admin")
+    .input(ofForge)
+    .query(({ ctx, input }) => showApp(ctx.deps, input)),
+  beginApp: allow("admin")
+    .input(ofForge.extend({ organization }))
+    .mutation(({ ctx, input }) => beginApp(ctx.deps, ctx.actor, input)),
+  removeApp: allow("admin")
+    .input(ofForge)
+    .mutation(({ ctx, input }) => removeApp(ctx.deps, ctx.actor, input)),
   runners: allow("read").query(async ({ ctx }) => nameProjects(ctx.deps.db, await listRunners(ctx.deps))),
   status: allow("read").input(inProject).query(byProjectName(getSetupStatus)),
   tryOnRunner: allow("admin")

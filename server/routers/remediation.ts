@@ -71,7 +71,7 @@ export const remediationRouter = router({
 /** tRPC reserves the word `apply`, so the root router names this by its whole path. */
 export const applyProcedure = allow("engineer")
   .input(attempt)
-  .output(z.object({ branch: z.string(), commit: z.string() }))
+  .output(z.object({ branch: z.string(), commit: z.string().nullable() }))
   .mutation(({ ctx, input }) => applyFix(ctx.deps, ctx.actor, input));
 
 export const testFailuresRouter = router({

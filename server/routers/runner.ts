@@ -1,6 +1,13 @@
 import { runnerCalls as calls } from "@/lib/contracts/runner";
 import { finishRepair, observeForRunner, recordEvents } from "@/server/features/attempts";
-import { claimWork, finishSetupCheck, pollWork, releaseWork } from "@/server/features/runners";
+import {
+  claimWork,
+  commitOnForge,
+  finishSetupCheck,
+  lendGitToken,
+  pollWork,
+  releaseWork,
+} from "@/server/features/runners";
 import { claimTerminal, finishTerminal, heardFromHooks, hostTerminal } from "@/server/features/terminals";
 import { allow, router } from "./trpc";
 
@@ -11,6 +18,8 @@ export const runnerRouter = router({
   poll: runner.input(calls.poll.input).mutation(({ ctx, input, signal }) => pollWork(ctx.deps, input, signal)),
   emit: runner.input(calls.emit.input).mutation(({ ctx, input }) => recordEvents(ctx.deps, input)),
   observe: runner.input(calls.observe.input).mutation(({ ctx, input }) => observeForRunner(ctx.deps, input)),
+  gitToken: runner.input(calls.gitToken.input).mutation(({ ctx, input }) => lendGitToken(ctx.deps, input)),
+  commit: runner.input(calls.commit.input).mutation(({ ctx, input }) => commitOnForge(ctx.deps, input)),
   finish: runner.input(calls.finish.input).mutation(({ ctx, input }) => finishRepair(ctx.deps, input)),
   finishCheck: runner.input(calls.finishCheck.input).mutation(({ ctx, input }) => finishSetupCheck(ctx.deps, input)),
   release: runner.input(calls.release.input).mutation(({ ctx, input }) => releaseWork(ctx.deps, input)),

@@ -1,67 +1,43 @@
+import { createVerify, generateKeyPairSync } from "node:crypto";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { serve } from "@hono/node-server";
-import { Ajv } from "ajv";
-import addFormats from "ajv-formats";
 import { Hono } from "hono";
 import { packageFile } from "@/system";
+import { describedBy } from "./api-description";
 
 export const GITHUB_TOKEN = "stand-in-github-token";
+export const APP = { code: "code-for-tests", webhookSecret: "secret-of-the-app" };
 const BODY_LIMIT = 65_536;
 
 const description = JSON.parse(
   readFileSync(packageFile("node_modules/@octokit/openapi/generated/api.github.com.json"), "utf8"),
 );
-const resolve = (node) =>
-  node.$ref
-    ? node.$ref
-        .split("/")
-        .slice(1)
-        .reduce((at, key) => at[key], description)
-    : node;
-const ajv = addFormats(new Ajv({ strict: false, validateSchema: false, logger: false }));
-
-/** OpenAPI 3.0's schema as plain JSON Schema, with its references filled in. */
-function plain(node) {
-  if (Array.isArray(node)) return node.map(plain);
-  if (typeof node !== "object" || node === null) return node;
-  const { nullable, example, ...rest } = resolve(node);
-  const schema = Object.fromEntries(Object.entries(rest).map(([key, value]) => [key, plain(value)]));
-  return nullable === true ? { anyOf: [schema, { type: "null" }] } : schema;
-}
-
-const validators = new WeakMap();
-function problemsOf(content, value) {
-  const { schema } = resolve(content).content["application/json"];
-  if (!validators.has(schema)) validators.set(schema, ajv.compile(plain(schema)));
-  const validate = validators.get(schema);
-  return validate(value) ? [] : [ajv.errorsText(validate.errors)];
-}
-
-/** The least that a schema accepts, for the many fields that Regreen does not read. */
-function least(node) {
-  const { nullable, type, required = [], properties, format, enum: choices } = resolve(node);
-  if (nullable) return null;
-  if (type === "object") return Object.fromEntries(required.map((name) => [name, least(properties[name])]));
-  const text = format === "date-time" ? "2026-01-01T00:00:00Z" : format ? "https://example.com/" : "";
-  return choices?.[0] ?? { string: text, integer: 1, boolean: false, array: [] }[type];
-}
+const { problemsOf, least } = describedBy(description);
 
 /** The part of GitHub's API that Regreen uses, on loopback. Requests and answers are checked against GitHub's own description. */
-export async function startGitHub({ onPull = () => {}, drafts = true } = {}) {
+export async function startGitHub({
+  onPull = () => {},
+  drafts = true,
+  onRef = async () => true,
+  onCommit = null,
+} = {}) {
   const { schemas } = description.components;
   const state = { pulls: [], comments: [], violations: [], requests: [], faults: [] };
+  const records = { statuses: [], checkRuns: [], reviewers: [], rules: [], appTokens: [], installedOn: [] };
   const app = new Hono().basePath("/api");
   const invalid = (message) => [
     422,
     { message: "Validation Failed", documentation_url: "", errors: [{ code: "custom", message }] },
   ];
 
-  function operation(method, path, handle) {
+  const hasToken = ({ header }) => [GITHUB_TOKEN, ...records.appTokens].some((token) => header === `token ${token}`);
+
+  function operation(method, path, handle, admits = hasToken) {
     const { requestBody, responses } = description.paths[path][method];
     app.on(method, "/v3" + path.replace(/\{(\w+)\}/g, ":$1"), async ({ req }) => {
       state.requests.push(`${method} ${req.path}`);
-      if (req.header("authorization") !== `token ${GITHUB_TOKEN}`)
+      if (!admits({ header: req.header("authorization") }))
         return Response.json({ message: "Bad credentials" }, { status: 401 });
       const index = state.faults.findIndex((fault) => fault.method === method);
       const [fault] = index < 0 ? [] : state.faults.splice(index, 1);
@@ -71,8 +47,9 @@ export async function startGitHub({ onPull = () => {}, drafts = true } = {}) {
       const input = requestBody ? await req.json() : req.query();
       if (requestBody) state.violations.push(...problemsOf(requestBody, input));
       const [status, body, headers] =
-        input.body?.length > BODY_LIMIT ? invalid("Body is too long") : handle(input, req);
-      state.violations.push(...problemsOf(responses[status], body));
+        input.body?.length > BODY_LIMIT ? invalid("Body is too long") : await handle(input, req);
+      if (responses[status]?.$ref || responses[status]?.content)
+        state.violations.push(...problemsOf(responses[status], body));
       return fault ? refuse() : Response.json(body, { status, headers });
     });
   }
@@ -116,9 +93,11 @@ export async function startGitHub({ onPull = () => {}, drafts = true } = {}) {
   app.post("/graphql", async ({ req }) => {
     state.requests.push(`post ${req.path}`);
     const { query, variables } = await req.json();
+    if (onCommit && query.includes("createCommitOnBranch(input: $input)"))
+      return Response.json({ data: { createCommitOnBranch: { commit: { oid: await onCommit(variables.input) } } } });
     const pull = state.pulls.find(({ node_id }) => node_id === variables.id);
     const known = /markPullRequestReadyForReview\(input: \{ pullRequestId: \$id \}\)/.test(query);
-    if (!pull || !known || req.header("authorization") !== `token ${GITHUB_TOKEN}`) {
+    if (!pull || !known || !hasToken({ header: req.header("authorization") })) {
       state.violations.push(`An unknown GraphQL call: ${query}`);
       return Response.json({ errors: [{ type: "NOT_FOUND", message: "Could not resolve to a node." }] });
     }
@@ -151,10 +130,80 @@ export async function startGitHub({ onPull = () => {}, drafts = true } = {}) {
     ),
   ]);
 
+  const repo = "/repos/{owner}/{repo}";
+  operation("post", `${repo}/statuses/{sha}`, (input) => (records.statuses.push(input), [201, least(schemas.status)]));
+  operation("get", `${repo}/collaborators/{username}/permission`, (_, req) => {
+    const permission = req.param("username") === "author" ? "write" : "read";
+    return [200, { permission, role_name: permission, user: null }];
+  });
+  operation("get", `${repo}/branches/{branch}`, (_, req) => [
+    200,
+    { ...least(schemas["branch-with-protection"]), protected: req.param("branch") === "main" },
+  ]);
+  operation("post", `${repo}/pulls/{pull_number}/requested_reviewers`, ({ reviewers }) => {
+    records.reviewers.push(...reviewers);
+    return [201, least(schemas["pull-request-simple"])];
+  });
+  operation("get", `${repo}/rules/branches/{branch}`, () => [200, records.rules]);
+  operation("post", `${repo}/git/refs`, async (input) =>
+    (await onRef(input))
+      ? [201, { ...least(schemas["git-ref"]), object: { type: "commit", sha: input.sha, url: "https://example.com/" } }]
+      : invalid("Reference already exists"),
+  );
+
+  let keys;
+  const isApp = ({ header = "" }) => {
+    const [, signed, signature] = /^bearer (.+)\.(.+)$/i.exec(header) ?? [];
+    return signed && createVerify("RSA-SHA256").update(signed).verify(keys.publicKey, signature, "base64url");
+  };
+  operation(
+    "post",
+    "/app-manifests/{code}/conversions",
+    (_, req) => {
+      if (req.param("code") !== APP.code) return [404, {}];
+      keys = generateKeyPairSync("rsa", { modulusLength: 2048 });
+      const pem = keys.privateKey.export({ type: "pkcs1", format: "pem" });
+      const secrets = { pem, webhook_secret: APP.webhookSecret, client_id: "id", client_secret: "secret" };
+      const named = { id: 7, name: "Regreen acme", html_url: "https://github.example/apps/regreen-acme" };
+      return [
+        201,
+        {
+          ...least({ ...schemas.integration, nullable: false }),
+          owner: least(schemas["simple-user"]),
+          ...named,
+          ...secrets,
+        },
+      ];
+    },
+    () => true,
+  );
+  operation(
+    "get",
+    `${repo}/installation`,
+    (_, req) => (records.installedOn.includes(req.param("repo")) ? [200, least(schemas.installation)] : [404, {}]),
+    isApp,
+  );
+  operation(
+    "post",
+    "/app/installations/{installation_id}/access_tokens",
+    ({ repositories }) => {
+      records.appTokens.push(`ghs_${repositories}_${state.requests.length}`);
+      return [201, { token: records.appTokens.at(-1), expires_at: "2100-01-01T00:00:00Z" }];
+    },
+    isApp,
+  );
+  operation(
+    "post",
+    `${repo}/check-runs`,
+    (input) => (records.checkRuns.push(input), [201, least(schemas["check-run"])]),
+    ({ header }) => records.appTokens.some((token) => header === `token ${token}`),
+  );
+
   const server = serve({ fetch: app.fetch, hostname: "127.0.0.1", port: 0, overrideGlobalObjects: false });
   await once(server, "listening");
   return {
     ...state,
+    ...records,
     addComment,
     env: { GITHUB_TOKEN, GITHUB_API_URL: `http://127.0.0.1:${server.address().port}/api/v3` },
     close: () => once(server.close(), "close"),

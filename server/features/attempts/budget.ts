@@ -44,7 +44,7 @@ export async function shareFor(
   if (resume === "approved") return 0;
   const { settings } = config;
   const perSignature =
-    (resume === "prove" ? 0 : settings.maxCostUsd) +
+    (resume === "prove" || resume === "moved" ? 0 : settings.maxCostUsd) +
     (settings.hiddenTests ? settings.hiddenTestsMaxCostUsd : 0) +
     (settings.review ? settings.reviewMaxCostUsd : 0);
   const signatures = await db.attemptTest.groupBy({ by: "signature", where: { attemptId } });

@@ -5,7 +5,7 @@ export { renumberAttemptTests } from "./renumber";
 export { acceptNotification, updateProgress } from "./agent-server";
 export { budgetLeft } from "./budget";
 export { describeRepair, observeForRunner, resolveMode, settingsFor } from "./describe-repair";
-export { closeDraftsJob, publishFixJob } from "./jobs";
+export { applyFixJob, closeDraftsJob, publishFixJob } from "./jobs";
 export type { AttemptEvent } from "./lifecycle/next";
 export { isUnanswered } from "./lifecycle/proposal";
 export { type Acceptance, changeAttempt, openAttempt, rejectionsOf, resultsOf } from "./lifecycle/store";
@@ -16,7 +16,16 @@ export type { AttemptSummary } from "./pages/load-attempts";
 export { approveProposal, rejectProposal } from "./proposals";
 export { finishRepair, recordEvents } from "./record-events";
 export { addNotes, admitToRepair, cancelAttempt } from "./requests";
-export { admitMoreWork, cancelSession, handOver, reopen, startSession, stopSession } from "./steer";
+export {
+  admitMoreWork,
+  cancelSession,
+  endAsMended,
+  handOver,
+  proveOnNewTip,
+  reopen,
+  startSession,
+  stopSession,
+} from "./steer";
 
 export const attemptsBackground: Background = {
   jobs: [],

@@ -1,6 +1,8 @@
 // Starts, stops and continues an attempt together with its session. Whoever passes a session holds its lock.
 import { OPEN_STATUSES } from "@/lib/contracts/attempt";
 import { resumeReason } from "@/lib/contracts/runner";
+import { AppError } from "@/lib/errors";
+import type { Actor } from "@/server/features/access";
 import { configOf, type Config, getConfig } from "@/server/features/projects";
 import {
   addSystemTurn,
@@ -14,7 +16,7 @@ import {
   queueSession,
   type RepairSession,
 } from "@/server/features/sessions";
-import { type Deps, lockKey, type Session, transact, type Tx } from "@/server/platform";
+import { type Attempt, type Deps, lockKey, type Session, transact, type Tx } from "@/server/platform";
 import { admit, budgetLeft, shareFor } from "./budget";
 import { deadlineOf, type Obstacle } from "./lifecycle/deadline";
 import { changeAttempt } from "./lifecycle/store";
@@ -89,6 +91,30 @@ export async function continueSession(deps: Deps, tx: Tx, session: RepairSession
   const admission = await admitMoreWork(deps, tx, session);
   if (admission.accepted) await reopen(deps, tx, session, "continued");
   return admission;
+}
+
+/** Has a runner prove a published fix on the tip of its branch, after which it is applied. */
+export function proveOnNewTip(deps: Deps, actor: Actor, { id, sessionId, branch }: Attempt): Promise<void> {
+  return transact(deps, async (tx) => {
+    const session = asRepair(await lockSession(deps, tx, sessionId));
+    const admission = (await hasOpenTerminal(tx, id))
+      ? { accepted: false, reason: "A terminal is open in this attempt's clone. Close it first." }
+      : await admitMoreWork(deps, tx, session, { usesModel: false });
+    if (!admission.accepted)
+      throw new AppError("conflict", `${branch} has moved, and the fix cannot be proven again. ${admission.reason}`);
+    if (await changeAttempt(deps, tx, id, { type: "branch-moved", by: actor.name }, actor))
+      await queueSession(deps, tx, session.id, { resume: "moved" });
+  });
+}
+
+/** Stops work on a failure that a later commit no longer has. */
+export function endAsMended(deps: Deps, { id, sessionId }: Attempt, commit: string): Promise<void> {
+  return transact(deps, async (tx) => {
+    const session = asRepair(await lockSession(deps, tx, sessionId));
+    if (session.cancelRequested || !(await changeAttempt(deps, tx, id, { type: "cancel-requested" }))) return;
+    await addSystemTurn(deps, tx, sessionId, `The tests pass at ${commit.slice(0, 7)}, so no fix is needed.`);
+    await cancelSession(deps, tx, session);
+  });
 }
 
 async function obstacleOf(deps: Deps, tx: Tx, config: Config, session: RepairSession | null): Promise<Obstacle> {

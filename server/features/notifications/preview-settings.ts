@@ -3,7 +3,7 @@ import type { ProjectSettings } from "@/lib/contracts/project-settings";
 import type { DecisionAction } from "@/lib/contracts/results";
 import { getConfig } from "@/server/features/projects";
 import { readFailures } from "@/server/features/reports";
-import { classifyFailures } from "@/server/features/tests";
+import { classifyFailures, type Rehearsal, rehearsePolicy } from "@/server/features/tests";
 import type { Deps, Report } from "@/server/platform";
 import { runFactsOf } from "./decide-report";
 import { decideCooldown } from "./decisions/admission";
@@ -19,6 +19,13 @@ const CLASS_SETTINGS = [
   "historyDays",
   "defaultBranch",
 ] as const;
+const POLICY_SETTINGS = [
+  "autoQuarantine",
+  "autoQuarantineAfter",
+  "autoQuarantineDays",
+  "autoQuarantineMaxPercent",
+  "autoQuarantineLiftAfter",
+] as const;
 
 type Decision = { action: DecisionAction; reason: string };
 type Change = Pick<Report, "startedAt" | "workflow" | "branch"> & {
@@ -32,6 +39,8 @@ export interface Preview {
   changedCount: number;
   /** The latest ones. */
   changed: Change[];
+  /** What the proposed policy would have quarantined. Null unless the policy is edited. */
+  quarantined: Rehearsal["quarantined"] | null;
 }
 
 /** Decides reports in the order of their arrival, as if every notification had been accepted. */
@@ -67,7 +76,11 @@ export async function previewSettings(
   const wanted = { ...settings, ...input.settings };
   const [present, proposed] = [replayer(settings), replayer(wanted)];
   // Then both sides are classed anew, so that only the settings differ between them.
-  const classesChange = CLASS_SETTINGS.some((key) => wanted[key] !== settings[key]);
+  const classesChange = [...CLASS_SETTINGS, ...POLICY_SETTINGS].some((key) => wanted[key] !== settings[key]);
+  const policies = [
+    await rehearsePolicy(db, projectId, settings),
+    await rehearsePolicy(db, projectId, wanted),
+  ] as const;
   const where = { projectId, state: "complete", createdAt: { gte: subDays(clock.now(), DAYS) } } as const;
   const failing = await db.report.findMany({
     where: { ...where, OR: [{ failed: { gt: 0 } }, { flaky: { gt: 0 } }] },
@@ -84,13 +97,16 @@ export async function previewSettings(
     for (const report of reports) {
       const { id: reportId, startedAt, workflow, branch, decisionCode } = report;
       const own = failures.filter((failure) => failure.reportId === reportId);
-      const runUnder = async (rules: ProjectSettings): Promise<RunFacts> =>
-        runFactsOf(
-          report,
-          classesChange ? await classifyFailures(deps, { ...report, exceptReportId: reportId }, rules, own) : own,
-          decisionCode === "late",
-        );
-      const [before, after] = [present(report, await runUnder(settings)), proposed(report, await runUnder(wanted))];
+      const runUnder = async (rules: ProjectSettings, policy: Rehearsal): Promise<RunFacts> => {
+        if (!classesChange) return runFactsOf(report, own, decisionCode === "late");
+        const named = own.map((failure) => ({ ...failure, reported: failure }));
+        const past = { ...report, exceptReportId: reportId };
+        const judged = await classifyFailures(deps, past, rules, named, { byPolicy: false });
+        await policy.next(report, judged);
+        return runFactsOf(report, judged, decisionCode === "late");
+      };
+      const before = present(report, await runUnder(settings, policies[0]));
+      const after = proposed(report, await runUnder(wanted, policies[1]));
       if (before.action !== after.action) changed.push({ reportId, startedAt, workflow, branch, before, after });
     }
   }
@@ -98,5 +114,8 @@ export async function previewSettings(
     reports: await db.report.count({ where }),
     changedCount: changed.length,
     changed: changed.slice(-SHOWN).reverse(),
+    quarantined: POLICY_SETTINGS.some((key) => wanted[key] !== settings[key])
+      ? policies[1].quarantined.slice(-SHOWN)
+      : null,
   };
 }

@@ -1,10 +1,13 @@
+import { posix } from "node:path";
 import { addSeconds } from "date-fns/addSeconds";
 import { firstLine, plural } from "@/lib/format";
 import { routes } from "@/lib/routes";
+import { stripColours } from "@/readers";
 import { getConfig } from "@/server/features/projects";
 import { latestRuns, resultOf, type StandingReport } from "@/server/features/reports";
-import { ForgeError, forgeFor, list, type Markup } from "@/server/forges";
-import type { Deps, Report } from "@/server/platform";
+import { pathsIn } from "@/server/features/tests";
+import { ForgeError, forgeFor, list, type Markup, type Status } from "@/server/forges";
+import type { Deps, Report, Test } from "@/server/platform";
 
 const SHOWN = 15;
 
@@ -12,6 +15,9 @@ interface TestedFailure {
   name: string;
   message: string;
   url: string;
+  test: Pick<Test, "file" | "package">;
+  line: number | null;
+  stack: string | null;
   kind: "new" | "on-default-branch" | "flaky";
 }
 
@@ -72,6 +78,17 @@ function describeRuns(runs: TestedRun[], defaultBranch: string, markup: Markup, 
   return markup.document(blocks, `<sub>This comment is updated with each run.${offer}</sub>`);
 }
 
+/** Each failure at the line of its test's file that its stack names, else at the test. Its own come first. */
+async function marksOf(deps: Deps, projectId: string, failures: TestedFailure[]): Promise<Status["marks"]> {
+  const pathOf = await pathsIn(deps, projectId);
+  const marks = failures.map(({ test, name, message, line, stack, kind }) => {
+    const path = pathOf(test);
+    const inStack = Number.parseInt(stack?.split(`${posix.basename(path)}:`)[1] ?? "");
+    return { path, line: inStack || (line ?? 1), title: name, message: stripColours(message), isOwn: kind === "new" };
+  });
+  return marks.filter(({ path }) => path).sort((a, b) => Number(b.isOwn) - Number(a.isOwn));
+}
+
 const CLAIM_SECONDS = 60;
 
 async function testedRun(
@@ -82,21 +99,23 @@ async function testedRun(
   const failures = await db.failure.findMany({
     where: { reportId: report.id, replaced: false },
     orderBy: { position: "asc" },
-    omit: { stack: true, snippet: true },
-    include: { test: { select: { name: true, variant: true } } },
+    omit: { snippet: true },
+    include: { test: { select: { name: true, variant: true, file: true, package: true } } },
   });
   return {
     report,
     url: publicUrl + routes.report(project, report.id),
     failures: failures
       .filter(({ testNumber }) => !rerun.has(testNumber))
-      .map(({ id, test, message, classification, quarantined, failingOnDefaultBranch }): TestedFailure => ({
-        name: test.variant ? `${test.name} [${test.variant}]` : test.name,
-        message,
-        url: publicUrl + routes.failure(project, id),
-        kind:
-          classification === "FLAKY" || quarantined ? "flaky" : failingOnDefaultBranch ? "on-default-branch" : "new",
-      })),
+      .map(
+        ({ id, test, message, line, stack, classification, quarantined, failingOnDefaultBranch }): TestedFailure => ({
+          name: test.variant ? `${test.name} [${test.variant}]` : test.name,
+          ...{ message, test, line, stack },
+          url: publicUrl + routes.failure(project, id),
+          kind:
+            classification === "FLAKY" || quarantined ? "flaky" : failingOnDefaultBranch ? "on-default-branch" : "new",
+        }),
+      ),
   };
 }
 
@@ -128,8 +147,10 @@ export async function commentOnPull(deps: Deps, reportId: string): Promise<void>
     const { commit } = report;
     const ofCommit = runs.filter((run) => run.report.commit === commit);
     if (!commit || ofCommit.length === 0) return;
-    const status = {
+    const failures = pulls.isRich ? ofCommit.flatMap((run) => run.failures) : [];
+    const status: Status = {
       ...verdictOf(ofCommit),
+      ...(failures.length > 0 && { marks: await marksOf(deps, projectId, failures), button: { command: "fix", pr } }),
       commit,
       name: `regreen/${project}`,
       url: deps.publicUrl + routes.report(project, reportId),

@@ -14,7 +14,7 @@ import {
   transact,
   type Tx,
 } from "@/server/platform";
-import { HAS_FIX } from "./reruns";
+import { mayConcernAttempts } from "./reruns";
 
 /** How long one process may take before another tries. */
 const CLAIM_SECONDS = 300;
@@ -44,14 +44,9 @@ export async function requestFollowUp({ clock, jobs }: Deps, tx: Tx, key: Key): 
 }
 
 /** Call in the transaction that completes a report. */
-export async function reportCompleted(
-  deps: Deps,
-  tx: Tx,
-  { id: reportId, projectId, pr }: Pick<Report, "id" | "projectId" | "pr">,
-  settings: ProjectSettings,
-): Promise<void> {
-  if (await tx.attempt.findFirst({ where: { projectId, ...HAS_FIX }, select: { id: true } }))
-    await requestFollowUp(deps, tx, { reportId, kind: "rerun_check" });
+export async function reportCompleted(deps: Deps, tx: Tx, report: Report, settings: ProjectSettings): Promise<void> {
+  const { id: reportId, pr } = report;
+  if (await mayConcernAttempts(tx, report)) await requestFollowUp(deps, tx, { reportId, kind: "rerun_check" });
   if (pr && settings.commentOnPullRequests && forgeFor(deps.env, settings).pulls)
     await requestFollowUp(deps, tx, { reportId, kind: "comment" });
 }

@@ -58,6 +58,10 @@ async function publish(deps: Deps, attempt: Attempt & { fixBranch: string }): Pr
   await transact(deps, (tx) => changeAttempt(deps, tx, id, opened));
   if (attempt.pr === null) return attempt.prUrl ? undefined : askOwners(deps, pulls, pull.number, attempt, fix.tests);
   await pulls.comment(deps, attempt.pr, `fix:${id}`, pointTo(fix, pull, takesCommands));
+  if (!pulls.isRich || !attempt.baseCommit || attempt.applyFor) return;
+  const offer = { name: `regreen/${project}/fix`, commit: attempt.baseCommit, passes: true, url: fix.url };
+  const description = attempt.proposal === "waiting" ? "A proposal needs an answer" : "A fix is ready";
+  await pulls.setStatus(deps, { ...offer, description, button: { command: "apply", pr: attempt.pr } });
 }
 
 function explain(cause: unknown): string {

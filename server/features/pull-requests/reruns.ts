@@ -1,11 +1,12 @@
 import { addDays } from "date-fns/addDays";
 import { subDays } from "date-fns/subDays";
+import { OPEN_STATUSES } from "@/lib/contracts/attempt";
 import type { Outcome } from "@/lib/contracts/results";
 import { routes } from "@/lib/routes";
 import { clip } from "@/lib/text";
 import { recordAudit, SYSTEM_ACTOR } from "@/server/features/access";
 import { clearAlert, expireAlerts, openAlert } from "@/server/features/alerts";
-import { changeAttempt, isUnanswered } from "@/server/features/attempts";
+import { changeAttempt, endAsMended, isUnanswered } from "@/server/features/attempts";
 import { getConfig } from "@/server/features/projects";
 import { liftQuarantines, outcomesInReport } from "@/server/features/tests";
 import { type Attempt, type Db, type Deps, type Prisma, type Report, transact } from "@/server/platform";
@@ -129,15 +130,42 @@ async function checkFix(
 }
 
 /** A published fix stands while its attempt is being continued. */
-export const HAS_FIX: Prisma.AttemptWhereInput = {
+const HAS_FIX: Prisma.AttemptWhereInput = {
   OR: [{ status: { in: ["fixed", "partial"] } }, { review: { not: null } }],
 };
+
+/** Those that work on an earlier commit of a report's pull request, and have published nothing. */
+function overtakenBy({ branch, workflow, commit, pr }: Report): Prisma.AttemptWhereInput[] {
+  const open = { status: { in: [...OPEN_STATUSES] }, external: false, review: null };
+  return pr !== null && commit ? [{ ...open, pr, branch, workflow, commit: { not: commit } }] : [];
+}
+
+export async function mayConcernAttempts(db: Db, report: Report): Promise<boolean> {
+  const where = { projectId: report.projectId, OR: [HAS_FIX, ...overtakenBy(report)] };
+  return (await db.attempt.findFirst({ where, select: { id: true } })) !== null;
+}
+
+/** A pass says nothing of a flaky test, and neither does one on older code. */
+async function endMended(deps: Deps, report: Report): Promise<void> {
+  const { db } = deps;
+  const where = { projectId: report.projectId, OR: overtakenBy(report) };
+  for (const attempt of await db.attempt.findMany({ where, include: { tests: true } })) {
+    const failed = await db.report.findFirst({ where: { id: attempt.reportId ?? "" }, select: { startedAt: true } });
+    if (!failed || (await runFactsOf(db, report)).commitFirstRunAt <= failed.startedAt) continue;
+    const outcomes = await outcomesInReport(db, report.id);
+    const isMended = attempt.tests.every(
+      ({ testNumber, classification }) => classification !== "FLAKY" && outcomes.get(testNumber ?? 0) === "passed",
+    );
+    if (isMended) await endAsMended(deps, attempt, report.commit ?? "");
+  }
+}
 
 /** Tells every fix that a report holds how its tests did. */
 export async function checkRerun(deps: Deps, reportId: string): Promise<void> {
   const report = await deps.db.report.findUnique({ where: { id: reportId, state: "complete" } });
   if (!report) return;
   const { projectId, branch, pr } = report;
+  await endMended(deps, report);
   await refreshReviews(deps, report);
 
   const { regressionDays } = (await getConfig(deps.db, projectId)).settings;

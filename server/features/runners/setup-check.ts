@@ -6,6 +6,7 @@ import { budgetLeft, resolveMode } from "@/server/features/attempts";
 import { getConfig } from "@/server/features/projects";
 import { leaseLapsed, WORK_TOPIC } from "@/server/features/sessions";
 import { type Deps, Prisma, type WorkState } from "@/server/platform";
+import { withForgesRules } from "./forge-access";
 import { listRunners, type RunnerStatus } from "./runners";
 
 export interface SetupStatus {
@@ -40,7 +41,8 @@ export async function requestSetupCheck(deps: Deps, actor: Actor, { projectId }:
   deps.signals.send(WORK_TOPIC);
 }
 
-export async function finishSetupCheck({ db }: Deps, { lease, steps }: RunnerInput<"finishCheck">): Promise<void> {
-  const { count } = await db.setupCheck.updateMany({ where: lease, data: { state: "ended", steps } });
+export async function finishSetupCheck(deps: Deps, { lease, ...found }: RunnerInput<"finishCheck">): Promise<void> {
+  const steps = await withForgesRules(deps, lease, found.steps);
+  const { count } = await deps.db.setupCheck.updateMany({ where: lease, data: { state: "ended", steps } });
   if (count === 0) throw leaseLapsed();
 }

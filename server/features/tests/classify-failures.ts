@@ -18,13 +18,14 @@ export async function classifyFailures<Failure extends Unclassified>(
   },
   settings: ProjectSettings,
   failures: Failure[],
+  { byPolicy = true } = {},
 ): Promise<(Failure & Verdict & { quarantined: boolean; failingOnDefaultBranch: boolean; flakedAt: Date[] })[]> {
   if (failures.length === 0) return [];
   const { projectId, workflow, commit, testedCommit, startedAt } = run;
   const query = { ...settings, ...run, tests: failures.map((failure) => failure.testNumber) };
   const histories = await earlierResults(deps.db, query);
   const onDefault = run.branch === settings.defaultBranch ? null : await latestDefaultSignatures(deps.db, query);
-  const isQuarantined = await quarantineCheck(deps, projectId);
+  const isQuarantined = await quarantineCheck(deps, projectId, { byPolicy });
   return failures.map((failure) => {
     const { testNumber, signature, passedOnRetry } = failure;
     const facts = { signature, passedOnRetry, workflow, commit, testedCommit, startedAt };

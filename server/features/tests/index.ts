@@ -22,8 +22,8 @@ export { followJoins, type Join, joinRows, moveResults, partRows } from "./ident
 export { numberTests } from "./identity/number-tests";
 export { findRenames } from "./identity/renames";
 export { matchNames } from "./match-names";
-export { listOwners, ownersOfTests, tellOwners } from "./owners";
-export { applyQuarantinePolicy, liftHealed } from "./quarantine-policy";
+export { listOwners, ownersIn, ownersOfTests, pathsIn, tellOwners } from "./owners";
+export { applyQuarantinePolicy, liftHealed, type Rehearsal, rehearsePolicy } from "./quarantine-policy";
 export { getCause, listCauses, listCauseTests } from "./pages/causes";
 export { getFailure, getTest, listTestRuns } from "./pages/get-test";
 export { listTests } from "./pages/list-tests";

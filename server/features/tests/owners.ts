@@ -43,17 +43,22 @@ function pathFinder(paths: string[]): (test: Placed) => string {
   };
 }
 
-const known = new WeakMap<
-  Deps,
-  Map<string, { key: string; readAt: number; owners: Promise<OwnersOf>; last: OwnersOf }>
->();
+/** What the default branch says of a test. */
+interface Reading {
+  ownersOf: OwnersOf;
+  pathOf: (test: Placed) => string;
+}
+const UNREAD: Reading = { ownersOf: NOBODY, pathOf: ({ file }) => file };
+
+const known = new WeakMap<Deps, Map<string, { key: string; readAt: number; read: Promise<Reading>; last: Reading }>>();
 
 /** Read anew when the default branch reports another commit, and every ten minutes. */
-export async function ownersIn(deps: Deps, projectId: string, { patient = false } = {}): Promise<OwnersOf> {
+async function readingOf(deps: Deps, projectId: string, { patient = false } = {}): Promise<Reading> {
   const { settings } = await getConfig(deps.db, projectId);
   const { repository, defaultBranch: branch } = settings;
-  if (!repository) return NOBODY;
-  const rules = forgeFor(deps.env, settings).ownerRules;
+  if (!repository) return UNREAD;
+  const forge = forgeFor(deps.env, settings);
+  const rules = forge.ownerRules;
   const latest = await deps.db.report.findFirst({
     where: { projectId, branch },
     orderBy: { startedAt: "desc" },
@@ -64,23 +69,30 @@ export async function ownersIn(deps: Deps, projectId: string, { patient = false 
   known.set(deps, projects);
   let entry = projects.get(projectId);
   if (entry?.key !== key || now - entry.readAt > FRESH_MS) {
-    const last = entry?.last ?? NOBODY;
-    const owners = readBranch(deps, repository, branch, OWNER_FILES[rules]).then(
-      ({ paths, text }): OwnersOf => {
-        const [ownersOf, pathOf] = [readCodeOwners(rules, text), pathFinder(text ? paths : [])];
-        return (fresh.last = text ? (test) => ownersOf(pathOf(test)) : NOBODY);
+    const last = entry?.last ?? UNREAD;
+    const read = readBranch(deps, { forge, repository }, branch, OWNER_FILES[rules]).then(
+      ({ paths, text }): Reading => {
+        const [ownersOf, pathOf] = [readCodeOwners(rules, text), pathFinder(paths)];
+        return (fresh.last = { pathOf, ownersOf: text ? (test) => ownersOf(pathOf(test)) : NOBODY });
       },
       (error: unknown) => {
         deps.log.info({ err: error, projectId }, "CODEOWNERS could not be read");
         return last;
       },
     );
-    const fresh = { key, readAt: now, owners, last };
+    const fresh = { key, readAt: now, read, last };
     projects.set(projectId, (entry = fresh));
   }
   const wait = entry.readAt + PAGE_WAIT_MS - now;
-  return patient ? entry.owners : Promise.race([entry.owners, delay(Math.max(0, wait), entry.last, { ref: false })]);
+  return patient ? entry.read : Promise.race([entry.read, delay(Math.max(0, wait), entry.last, { ref: false })]);
 }
+
+export const ownersIn = async (deps: Deps, projectId: string, options?: { patient: boolean }): Promise<OwnersOf> =>
+  (await readingOf(deps, projectId, options)).ownersOf;
+
+/** Gives a test's path from the repository's root, as far as that can be told. */
+export const pathsIn = async (deps: Deps, projectId: string): Promise<Reading["pathOf"]> =>
+  (await readingOf(deps, projectId, { patient: true })).pathOf;
 
 /** The numbers of a project's tests, by owner. */
 export async function testsByOwner(deps: Deps, projectId: string): Promise<Map<string, number[]>> {

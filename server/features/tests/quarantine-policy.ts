@@ -4,9 +4,9 @@ import type { ProjectSettings } from "@/lib/contracts/project-settings";
 import type { Classification } from "@/lib/contracts/results";
 import { plural } from "@/lib/format";
 import { recordAudit, SYSTEM_ACTOR } from "@/server/features/access";
-import { type Deps, lockKey, type Quarantine, type Report, transact, type Tx } from "@/server/platform";
+import { type Db, type Deps, lockKey, type Quarantine, type Report, transact, type Tx } from "@/server/platform";
 import { recentResults } from "./history/recent-results";
-import { addDays, VISIBLE } from "./history/scan-reports";
+import { addDays, type ReportFilter, VISIBLE } from "./history/scan-reports";
 import { tellOwners } from "./owners";
 import { activeQuarantines, liftQuarantines } from "./quarantine";
 
@@ -34,24 +34,27 @@ async function lift(deps: Deps, tx: Tx, { projectId, testNumber }: Quarantine, r
   await tellOwners(deps, tx, projectId, [testNumber], `Out of quarantine. ${reason}`);
 }
 
+async function lastLifted(db: Db, projectId: string, testNumber: number): Promise<Date | null> {
+  return (await db.quarantine.aggregate({ where: { projectId, testNumber }, _max: { liftedAt: true } }))._max.liftedAt;
+}
+
 /** The runs in which it flaked with this error, this one included. Those before a lifted quarantine were already answered. */
 async function flakedRuns(
-  tx: Tx,
+  db: Db,
   report: Report,
   { testNumber, signature, flakedAt }: Judged,
-  days: number,
+  { days, liftedAt }: { days: number; liftedAt: Date | null },
 ): Promise<number> {
   const { projectId, startedAt } = report;
-  const { liftedAt } = (await tx.quarantine.aggregate({ where: { projectId, testNumber }, _max: { liftedAt: true } }))
-    ._max;
   const since = new Date(Math.max(+addDays(startedAt, -days), liftedAt ? +liftedAt : 0));
-  const anywhere = await tx.failure.findMany({
+  const anywhere = await db.failure.findMany({
     where: {
       projectId,
       testNumber,
       signature,
       passedOnRetry: true,
       startedAt: { gt: since, lte: startedAt },
+      reportId: { not: report.id },
       report: VISIBLE,
     },
     select: { startedAt: true, reportId: true },
@@ -64,6 +67,24 @@ async function flakedRuns(
   );
 }
 
+function sortOut(report: Report, settings: ProjectSettings, failures: Judged[]): Record<"flakes" | "broken", Judged[]> {
+  const isCritical = matcherOf(settings.criticalPatterns);
+  const mayFlake = (each: Judged): boolean =>
+    !each.quarantined && each.flakedAt.length > 0 && isCritical(each.reported.name) === undefined;
+  return {
+    flakes: settings.autoQuarantine ? failures.filter(mayFlake) : [],
+    broken: failures.filter((each) => each.classification === "PERSISTENT" && report.branch === settings.defaultBranch),
+  };
+}
+
+async function roomFor(db: Db, projectId: string, { autoQuarantineMaxPercent }: ProjectSettings): Promise<number> {
+  const tests = await db.test.count({ where: { projectId, joinedTo: null } });
+  return Math.max(1, Math.floor((autoQuarantineMaxPercent * tests) / 100));
+}
+
+const reasonFor = (runs: number, { autoQuarantineDays }: ProjectSettings): string =>
+  `It flaked in ${plural(runs, "run")} within ${plural(autoQuarantineDays, "day")}.`;
+
 /** Applies the policy to a report's failures before they are stored, so that its own answer follows it. */
 export async function applyQuarantinePolicy(
   deps: Deps,
@@ -72,17 +93,7 @@ export async function applyQuarantinePolicy(
   failures: Judged[],
 ): Promise<void> {
   const { projectId } = report;
-  const isCritical = matcherOf(settings.criticalPatterns);
-  const flakes = failures.filter(
-    (each) =>
-      settings.autoQuarantine &&
-      !each.quarantined &&
-      each.flakedAt.length > 0 &&
-      isCritical(each.reported.name) === undefined,
-  );
-  const broken = failures.filter(
-    ({ classification }) => classification === "PERSISTENT" && report.branch === settings.defaultBranch,
-  );
+  const { flakes, broken } = sortOut(report, settings, failures);
   if (flakes.length + broken.length === 0) return;
   const before = await activeQuarantines(deps, projectId);
   const ended = before.filter(
@@ -95,19 +106,15 @@ export async function applyQuarantinePolicy(
     for (const quarantine of ended) await lift(deps, tx, quarantine, "It now fails in every run.");
     const now = deps.clock.now();
     const held = await tx.quarantine.findMany({ where: { projectId, liftedAt: null, expiresAt: { gt: now } } });
-    const most = Math.max(
-      1,
-      Math.floor(
-        (settings.autoQuarantineMaxPercent * (await tx.test.count({ where: { projectId, joinedTo: null } }))) / 100,
-      ),
-    );
+    const most = await roomFor(tx, projectId, settings);
     for (const failure of flakes) {
       const { testNumber, signature } = failure;
       const own = held.find((each) => each.testNumber === testNumber);
       if (own ? !own.byPolicy : held.length >= most) continue;
-      const runs = await flakedRuns(tx, report, failure, settings.autoQuarantineDays);
+      const liftedAt = await lastLifted(tx, projectId, testNumber);
+      const runs = await flakedRuns(tx, report, failure, { days: settings.autoQuarantineDays, liftedAt });
       if (runs < settings.autoQuarantineAfter) continue;
-      const reason = `It flaked in ${plural(runs, "run")} within ${plural(settings.autoQuarantineDays, "day")}.`;
+      const reason = reasonFor(runs, settings);
       const terms = {
         projectId,
         testNumber,
@@ -141,19 +148,52 @@ export async function liftHealed(
   if (!autoQuarantine)
     for (const each of held) await transact(deps, (tx) => lift(deps, tx, each, "The policy was switched off."));
   if (!autoQuarantine || held.length === 0) return;
+  const tests = held.map(({ testNumber }) => testNumber);
+  const healed = await healedOf(deps.db, { projectId, tests }, needed);
+  for (const quarantine of held.filter(({ testNumber }) => healed.includes(testNumber)))
+    await transact(deps, (tx) => lift(deps, tx, quarantine, `It has passed ${plural(needed, "run")} in a row.`));
+}
+
+async function healedOf(db: Db, query: ReportFilter & { tests: number[] }, needed: number): Promise<number[]> {
+  if (query.tests.length === 0) return [];
   // Twice as many, since a skip is no run.
-  const recent = await recentResults(deps.db, {
-    projectId,
-    tests: held.map(({ testNumber }) => testNumber),
-    limit: 2 * needed,
+  const recent = await recentResults(db, { ...query, limit: 2 * needed });
+  return query.tests.filter((test) => {
+    const runs = (recent.get(test) ?? []).filter(({ outcome }) => outcome !== "skipped").slice(0, needed);
+    return runs.length === needed && runs.every(({ outcome }) => outcome === "passed");
   });
-  for (const quarantine of held) {
-    const runs =
-      recent
-        .get(quarantine.testNumber)
-        ?.filter(({ outcome }) => outcome !== "skipped")
-        .slice(0, needed) ?? [];
-    if (runs.length === needed && runs.every(({ outcome }) => outcome === "passed"))
-      await transact(deps, (tx) => lift(deps, tx, quarantine, `It has passed ${plural(needed, "run")} in a row.`));
+}
+
+export interface Rehearsal {
+  /** Takes past reports oldest first, and marks the failures that the policy would have covered. It stores nothing. */
+  next(report: Report, failures: Judged[]): Promise<void>;
+  quarantined: { testNumber: number; name: string; startedAt: Date; reason: string }[];
+}
+
+export async function rehearsePolicy(db: Db, projectId: string, settings: ProjectSettings): Promise<Rehearsal> {
+  const most = await roomFor(db, projectId, settings);
+  const [held, lifted] = [new Map<number, string[]>(), new Map<number, Date>()];
+  const quarantined: Rehearsal["quarantined"] = [];
+  async function next(report: Report, failures: Judged[]): Promise<void> {
+    const { startedAt } = report;
+    const query = { projectId, tests: [...held.keys()], before: report };
+    const broken = sortOut(report, settings, failures).broken.map(({ testNumber }) => testNumber);
+    for (const test of [...(await healedOf(db, query, settings.autoQuarantineLiftAfter)), ...broken])
+      if (held.delete(test)) lifted.set(test, new Date(+startedAt - 1));
+    for (const each of failures)
+      each.quarantined ||=
+        each.classification !== "PERSISTENT" && !!held.get(each.testNumber)?.includes(each.signature);
+    for (const failure of sortOut(report, settings, failures).flakes) {
+      const { testNumber, signature, reported } = failure;
+      if (!held.has(testNumber) && held.size >= most) continue;
+      const window = { days: settings.autoQuarantineDays, liftedAt: lifted.get(testNumber) ?? null };
+      const runs = await flakedRuns(db, report, failure, window);
+      if (runs < settings.autoQuarantineAfter) continue;
+      if (!held.has(testNumber))
+        quarantined.push({ testNumber, name: reported.name, startedAt, reason: reasonFor(runs, settings) });
+      held.set(testNumber, [...(held.get(testNumber) ?? []), signature]);
+      failure.quarantined = true;
+    }
   }
+  return { next, quarantined };
 }

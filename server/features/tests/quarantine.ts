@@ -15,10 +15,14 @@ export type QuarantineCheck = (failure: {
   classification: Classification;
 }) => boolean;
 
-/** Tells whether a quarantine that is in force now covers a failure. */
-export async function quarantineCheck({ db, clock }: Deps, projectId: string): Promise<QuarantineCheck> {
+/** Tells whether a quarantine that is in force now covers a failure. Without `byPolicy`, only a person's counts. */
+export async function quarantineCheck(
+  { db, clock }: Deps,
+  projectId: string,
+  { byPolicy = true } = {},
+): Promise<QuarantineCheck> {
   const inForce = await db.quarantine.findMany({
-    where: { projectId, liftedAt: null, expiresAt: { gt: clock.now() } },
+    where: { projectId, liftedAt: null, expiresAt: { gt: clock.now() }, ...(!byPolicy && { byPolicy }) },
   });
   const covered = new Map(
     inForce.flatMap((quarantine) =>

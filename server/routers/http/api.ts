@@ -17,7 +17,7 @@ import { healthRoute, metricsRoutes } from "./monitoring";
 import { reportRoutes } from "./reports";
 import { refusal, type Route } from "./route";
 import { terminalHookRoute } from "./terminal-hook";
-import { webhookRoutes } from "./webhooks";
+import { appRoutes, webhookRoutes } from "./webhooks";
 
 export const ROUTES: Route[] = [
   healthRoute,
@@ -28,6 +28,7 @@ export const ROUTES: Route[] = [
   ...metricsRoutes,
   ...exportRoutes,
   ...webhookRoutes,
+  ...appRoutes,
   terminalHookRoute,
 ];
 

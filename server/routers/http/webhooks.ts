@@ -1,7 +1,7 @@
 import { bodyLimit } from "hono/body-limit";
 import { AppError } from "@/lib/errors";
 import { hearComment } from "@/server/features/notifications";
-import { hearOfReview } from "@/server/features/pull-requests";
+import { finishApp, hearOfReview } from "@/server/features/pull-requests";
 import { FORGES } from "@/server/forges";
 import type { Route } from "./route";
 
@@ -27,5 +27,16 @@ export const webhookRoutes = FORGES.filter((kind) => kind.readWebhook).map((kind
       if (news?.kind === "comment") await hearComment(deps, kind, news);
     });
     return http.body(null, 204);
+  },
+}));
+
+/** Where a forge sends an admin's browser once it has made an App. */
+export const appRoutes = FORGES.filter((kind) => kind.app).map(({ name: forge }): Route => ({
+  method: "GET",
+  path: `/api/v1/${forge}/app`,
+  access: "admin",
+  async handle({ deps, actor, http }) {
+    const { code = "", state = "" } = http.req.query();
+    return http.redirect(await finishApp(deps, actor, { forge, code, state }));
   },
 }));

@@ -184,10 +184,10 @@ describe("a report's rerun check and comment", () => {
     await server.api.config.update.mutate({ project, settings: commenting });
     const [id] = [await upload(server), await upload(server, "another")];
     await server.db.followUp.updateMany({ data: { dueAt: new Date("2100-01-01") } });
-    expect(await server.db.followUp.count()).toBe(4);
+    expect(await server.db.followUp.count()).toBe(2);
 
     await server.db.report.delete({ where: { id } });
-    expect(await server.db.followUp.count()).toBe(2);
+    expect(await server.db.followUp.count()).toBe(1);
     await server.api.projects.delete.mutate({ name: project });
     await server.settle();
     expect(await server.db.followUp.count()).toBe(0);

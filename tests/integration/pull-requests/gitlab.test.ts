@@ -1,58 +1,10 @@
-import { once } from "node:events";
-import type { AddressInfo } from "node:net";
-import { serve } from "@hono/node-server";
-import { Hono } from "hono";
-import { expect, onTestFinished } from "vitest";
+import { expect } from "vitest";
 import { test } from "../../support/fixtures";
+import { GITLAB, startGitLab } from "../../support/gitlab-stand-in";
 import { playRunner, QUESTION } from "../../support/played-runner";
 import { BROKEN, project, queuedSession, run } from "../attempts/given";
 
-const [TOKEN, SECRET, PATH] = ["gitlab-token", "gitlab-secret", "acme/web/shop"];
-
-/** A stand-in for the part of GitLab's API that Regreen uses. User 1 is a developer, user 2 a reporter. */
-async function startGitLab() {
-  const [requests, notes, statuses] = [[], [], []] as Record<string, unknown>[][];
-  const app = new Hono().basePath("/api/v4/projects/:path");
-  const server = serve({ fetch: app.fetch, hostname: "127.0.0.1", port: 0, overrideGlobalObjects: false });
-  await once(server, "listening");
-  onTestFinished(() => void server.close());
-  const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
-  app.use(async ({ req, json }, next) =>
-    req.header("private-token") === TOKEN && req.param("path") === PATH
-      ? next()
-      : json({ message: "401 Unauthorized" }, 401),
-  );
-  app.get("/merge_requests", ({ req, json }) =>
-    json(requests.filter((each) => each.source_branch === req.query("source_branch"))),
-  );
-  app.post("/merge_requests", async ({ req, json }) => {
-    const iid = requests.length + 1;
-    requests.push({
-      ...(await req.json()),
-      iid,
-      state: "opened",
-      web_url: `${url}/${PATH}/-/merge_requests/${iid}`,
-      source_project_id: 1,
-      target_project_id: 1,
-    });
-    return json(requests.at(-1), 201);
-  });
-  app.get("/merge_requests/:iid", ({ req, json }) => json(requests[Number(req.param("iid")) - 1]));
-  app.put("/merge_requests/:iid", async ({ req, json }) =>
-    json(Object.assign(requests[Number(req.param("iid")) - 1], await req.json())),
-  );
-  app.get("/merge_requests/:iid/notes", ({ json }) => json(notes));
-  app.post("/merge_requests/:iid/notes", async ({ req, json }) =>
-    json(notes[notes.push({ ...(await req.json()), id: notes.length + 1 }) - 1], 201),
-  );
-  app.put("/merge_requests/:iid/notes/:id", async ({ req, json }) =>
-    json(Object.assign(notes[Number(req.param("id")) - 1], await req.json())),
-  );
-  app.post("/statuses/:sha", async ({ req, json }) => json(statuses[statuses.push(await req.json()) - 1], 201));
-  app.get("/members/all/:id", ({ req, json }) => json({ access_level: req.param("id") === "1" ? 30 : 20 }));
-  const env = { GITLAB_URL: url, GITLAB_TOKEN: TOKEN, GITLAB_WEBHOOK_SECRET: SECRET };
-  return { requests, notes, statuses, env, settings: { repository: `${url}/${PATH}.git` } };
-}
+const { secret: SECRET, path: PATH } = GITLAB;
 
 const deliver = (server, event: string, payload: object, secret = SECRET) =>
   fetch(`${server.url}/api/v1/gitlab/webhook`, {

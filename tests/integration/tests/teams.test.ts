@@ -5,7 +5,7 @@ import { playRunner } from "../../support/played-runner";
 import { manyTests, type SampleTest } from "../../support/reports";
 import { createHistory } from "../../system/runner/proof/repository";
 import { git } from "../../system/runner/till";
-import { BROKEN, project, queuedSession, run } from "../attempts/given";
+import { BROKEN, MENDED, project, queuedSession, run } from "../attempts/given";
 
 async function repositoryWith(files: Record<string, string>) {
   const history = await createHistory(files);
@@ -33,6 +33,9 @@ test("tests and failures have the owners of their file, who filter the list and 
   expect((await server.api.dashboard.tests.query({ project, owner: "@all" })).items).toMatchObject([
     { name: expect.stringContaining("finds") },
   ]);
+  const { items: causes } = await server.api.dashboard.causes.query({ project, owner: "@acme/payments" });
+  expect(causes).toMatchObject([{ signature: failures[0].signature }]);
+  expect((await server.api.dashboard.cause.query({ project, signature: causes[0].signature })).owners).toEqual(owners);
   expect(webhook.calls).toHaveLength(1);
   const { api } = await server.as("read");
   expect(JSON.stringify(await api.config.get.query({ project }))).not.toContain(webhook.url);
@@ -108,6 +111,15 @@ test("over a month the policy quarantines what flakes, hides nothing broken or n
   const { items } = await server.api.dashboard.tests.query({ project, kind: "quarantined" });
   expect(items.map(({ name }) => name.split(" ").at(-1)).sort()).toEqual(["flips", "retries"]);
   expect(await server.db.auditEvent.count({ where: { action: "quarantine.lifted" } })).toBe(2);
+
+  // The preview finds in the same month what the policy did.
+  const did = await server.db.quarantine.findMany({ orderBy: [{ createdAt: "asc" }, { testNumber: "asc" }] });
+  await server.api.config.update.mutate({ project, settings: { autoQuarantine: false } });
+  const { quarantined } = await server.api.triage.preview.query({ project, settings: { autoQuarantine: true } });
+  const hourOf = (moment: Date) => Math.floor((+moment - +did[0].createdAt) / 3_600_000 + 0.5);
+  expect(quarantined!.map((each) => [each.testNumber, hourOf(each.startedAt), each.reason])).toEqual(
+    did.map((each) => [each.testNumber, hourOf(each.createdAt), each.reason]),
+  );
 });
 
 test("the policy always has room for one test, and no more than its share", async ({ server }) => {
@@ -124,4 +136,55 @@ test("the policy leaves a test that always fails in one workflow and passes in a
     await run(server, [BROKEN], { workflow: "windows", commit: `c0ffee${number}` });
   }
   expect(await server.db.quarantine.count()).toBe(0);
+});
+
+test("flakes are ranked by the pull requests that they turned red and the time of their reruns, by owner", async ({
+  server,
+}) => {
+  const { dir } = await repositoryWith({ "pay.spec.ts": "", "find.spec.ts": "", CODEOWNERS: "pay* @pay\nfind* @find" });
+  await server.api.config.update.mutate({ project, settings: { repository: dir, enabled: false } });
+  const [pays, finds, broken] = [
+    { title: "pays", file: "pay.spec.ts" },
+    { title: "finds", file: "find.spec.ts" },
+    BROKEN,
+  ];
+  const reruns = [];
+  for (const pr of [1, 2]) {
+    const params = { pr, branch: `topic-${pr}`, commit: `c0ffee${pr}`, runId: `${pr}` };
+    await run(server, [{ ...pays, error: "Error: too slow" }, finds, broken], params);
+    reruns.push(await run(server, [pays, finds, broken], { ...params, runAttempt: 2 }));
+  }
+  const { failures } = await run(server, [pays, { ...finds, outcome: "flaky", error: "Error: late" }], {
+    pr: 3,
+    branch: "topic-3",
+  });
+  const rerunMs = (await server.db.report.findUniqueOrThrow({ where: { id: reruns[0].id } })).durationMs!;
+  const retryMs = (await server.db.failure.findUniqueOrThrow({ where: { id: failures[0].id } })).durationMs / 2;
+
+  const costs = await server.api.dashboard.flakeCosts.query({ project });
+
+  expect(Math.min(rerunMs, retryMs)).toBeGreaterThan(0);
+  // The broken test called for each rerun too, and bears half of it.
+  expect(costs.byOwner).toEqual([
+    { owner: "@pay", redPulls: 2, rerunMs },
+    { owner: "@find", redPulls: 0, rerunMs: retryMs },
+  ]);
+  expect(costs.tests.map(({ name }) => name.split(" ").at(-1))).toEqual(["pays", "finds"]);
+  expect(costs.byDay.reduce((sum, day) => sum + day.rerunMs, 0)).toBe(costs.rerunMs);
+  expect(await server.api.dashboard.flakeCosts.query({ project, owner: "@find" })).toMatchObject({
+    redPulls: 0,
+    rerunMs: retryMs,
+  });
+});
+
+test("a newer push that mends the test ends its attempt, and a rerun or a push that does not leaves it", async ({
+  server,
+}) => {
+  const params = { pr: 7, branch: "topic", commit: "c0ffee1" };
+  const { read } = await queuedSession(server, { params });
+  await run(server, [MENDED], params);
+  await run(server, [BROKEN], { ...params, commit: "c0ffee2" });
+  expect((await read()).status).toBe("pending");
+  await run(server, [MENDED], { ...params, commit: "c0ffee3" });
+  expect((await read()).status).toBe("cancelled");
 });

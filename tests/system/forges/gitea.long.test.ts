@@ -84,20 +84,18 @@ test("a red pull request is fixed from its comments, and a push in between is ne
   const between = await commitToShop(till, "Add notes", []);
   await git(till.dir, "push", remote, "HEAD:refs/heads/sums");
   await say("author", "/regreen apply");
-  await comment("has moved");
-  expect(await tip()).toBe(between);
-
-  await git(till.dir, "push", "--force", remote, `${till.commit}:refs/heads/sums`);
-  await say("author", "/regreen apply");
+  await comment("is being proven on its tip");
   await comment("Applied");
-  expect(await tip()).toBe(attempt.fixCommit);
+  const { fixCommit } = await server.api.remediation.getById.query({ id: attempt.id });
+  expect(await tip()).toBe(fixCommit);
 
   await git(till.dir, "fetch", remote, "sums");
+  expect(await git(till.dir, "rev-parse", "FETCH_HEAD^")).toBe(between);
   await git(till.dir, "checkout", "--quiet", "FETCH_HEAD");
   await execa(process.execPath, ["run-tests.mjs", TESTS, "", till.reportPath], { cwd: till.dir });
   await server.upload(await readFile(till.reportPath), {
     branch: "sums",
-    commit: attempt.fixCommit!,
+    commit: fixCommit!,
     pr,
     startedAt: new Date().toISOString(),
   });
@@ -106,6 +104,6 @@ test("a red pull request is fixed from its comments, and a push in between is ne
     async () => (await server.api.remediation.getById.query({ id: attempt.id })).rerunPassed,
     60,
   );
-  expect(await statusOf(attempt.fixCommit!)).toMatchObject({ status: "success" });
+  expect(await statusOf(fixCommit!)).toMatchObject({ status: "success" });
   expect((await comments()).filter((body) => body.includes("### Regreen:"))).toHaveLength(1);
 });

@@ -14,7 +14,7 @@ test("every kind of change is committed and reverted, without the set-up's chang
   const { remote, commit: parent } = await createTill(root, []);
   const [clone, { signal }] = [join(root, "clone"), new AbortController()];
   const sh = (script: string) => execa("sh", ["-ec", script], { cwd: clone });
-  const repository = new Repository(join(root, "own.git"), remote, []);
+  const repository = new Repository(join(root, "own.git"), remote, async () => []);
   await repository.create();
   const source = { branch: "main", commit: parent.slice(0, 8), manual: false };
   await repository.cloneTo(clone, await fetchFailingCommit(repository, source, signal), signal);

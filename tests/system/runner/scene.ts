@@ -34,7 +34,7 @@ async function notificationOf(reportPath: string, fields: Partial<NotificationPa
 }
 
 /** A real server, a scripted model, and real `regreen runner` processes. */
-async function openScene(server: TestServer) {
+export async function openScene(server: TestServer) {
   const root = await realpath(await mkdtemp(join(tmpdir(), "regreen-runner-")));
   const dataDir = join(root, "data");
   await mkdir(dataDir);

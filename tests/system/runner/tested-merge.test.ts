@@ -27,7 +27,7 @@ test("only a true merge with the target branch is used, and its fix is moved to 
     git checkout -qb clash merge; echo 5 > b; save clash`);
   const names = "feature merge foreign altered mended clash";
   const [commit, merge, foreign, altered, fix, clash] = (await sh(`git rev-parse ${names}`)).split("\n");
-  const repository = new Repository(join(root, "own.git"), root, []);
+  const repository = new Repository(join(root, "own.git"), root, async () => []);
   await repository.create();
   const { signal } = new AbortController();
   const fetchCommit = () => fetchFailingCommit(repository, { branch: "feature", commit, manual: false }, signal);

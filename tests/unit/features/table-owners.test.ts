@@ -10,7 +10,7 @@ const TABLES: Record<string, string[]> = {
   evidence: ["Attachment"],
   notifications: ["Notification", "NotificationTest", "NotificationSend", "AgentServerHealth", "ForgeCommand"],
   projects: ["Project", "ServerSettings"],
-  "pull-requests": ["FollowUp", "PullComment"],
+  "pull-requests": ["FollowUp", "PullComment", "ForgeApp"],
   reports: ["Report", "Upload", "Shard", "Failure"],
   runners: ["Runner", "SetupCheck"],
   sessions: ["Session", "Turn", "Command", "CommandStep"],

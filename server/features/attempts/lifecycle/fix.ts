@@ -1,14 +1,18 @@
 // What happens to a fix once it is pushed: its publication, its review and CI's verdict. Only the merge of a
-// proposal moves the status.
+// proposal, and a branch that has moved under it, move the status.
 import { isOpen } from "@/lib/contracts/attempt";
 import type { ReviewState } from "@/server/platform";
-import { approve, isUnanswered } from "./proposal";
+import { approve, isUnanswered, opened } from "./proposal";
 import type { State, Step } from "./step";
 
 export type FixEvent =
   /** `found`: a person opened it, from a fix that was published as a branch. `fixBranch` is its head. */
   | { type: "pull-request-opened" | "pull-request-found"; fixBranch: string | null; prUrl: string; prNumber: number }
   | { type: "publication-requested" }
+  /** `by` wants it on a branch that has moved, so a round begins that proves it there. */
+  | { type: "branch-moved"; by: string }
+  /** What that round allowed has been done. */
+  | { type: "applying-ended"; refusal: string | null }
   /** One process takes a publication that is due. After `until` another may. */
   | { type: "publication-claimed"; until: Date }
   | { type: "publication-done"; claimedUntil: Date }
@@ -54,6 +58,11 @@ export function nextOfFix(state: State, event: FixEvent, now: Date): Step | null
         ? { set }
         : { set, audit: { action: "pull-request.opened", after: set } };
     }
+    case "branch-moved":
+      if (isOpen(state.status) || state.external || state.review !== "open" || !state.fixBranch) return null;
+      return { set: { ...opened(now), applyFor: event.by }, audit: { action: "fix.apply-requested" } };
+    case "applying-ended":
+      return state.applyFor && !isOpen(state.status) ? { set: { applyFor: null, missedChange: event.refusal } } : null;
     case "publication-requested":
       if (state.review !== "open" || state.external || state.publishDueAt || state.heldCommit) return null;
       return {

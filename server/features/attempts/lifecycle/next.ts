@@ -64,11 +64,12 @@ function describe(signatures: SignatureResult[]): string | null {
 }
 
 /** Where the commits of a result are, if that is news. */
-function place(state: State, { pushed, held }: RepairResult, publish: boolean, now: Date): Step {
+function place(state: State, { pushed, held, refusedPatch }: RepairResult, publish: boolean, now: Date): Step {
   if (held) {
     const { baseCommit, headCommit: heldCommit, patch, bundle } = held;
     return { set: { baseCommit, heldCommit, patch, bundle, review: "open" } };
   }
+  if (!pushed && refusedPatch && !state.heldCommit) return { set: { patch: refusedPatch } };
   if (!pushed) return { set: state.heldCommit ? { ...NOT_HELD, baseCommit: null, patch: null, review: null } : {} };
   if (pushed.headCommit === state.fixCommit) return { set: {} };
   return {
@@ -181,13 +182,13 @@ export function next(state: State, event: AttemptEvent, now: Date): Step | null 
     case "finished":
       return running ? finish(state, event.result, event.publish, now) : null;
     case "cancel-requested":
-      return open ? { set: {}, audit: { action: "attempt.cancelled" } } : null;
+      return open ? { set: { applyFor: null }, audit: { action: "attempt.cancelled" } } : null;
     case "stopped":
       return open ? stop(state, event.error, now) : null;
     case "deadline-checked":
       return timeOut(state, event.limits, event.obstacle, now);
     case "continued":
-      return open || external ? null : { set: opened(now) };
+      return open || external ? null : { set: { ...opened(now), applyFor: null } };
     case "notes-added":
       return { set: { notes: [state.notes, event.notes].filter(Boolean).join("\n\n") } };
     case "linked":

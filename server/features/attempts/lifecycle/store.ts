@@ -5,7 +5,7 @@ import { type SignatureResult, signatureResult } from "@/lib/contracts/runner";
 import { type Actor, recordAudit, SYSTEM_ACTOR } from "@/server/features/access";
 import { type Attempt, type Db, type Deps, lockKey, type Prisma, type Tx } from "@/server/platform";
 import { addSpending } from "../budget";
-import { closeDraftsJob, publishFixJob } from "../jobs";
+import { applyFixJob, closeDraftsJob, publishFixJob } from "../jobs";
 import { type AttemptEvent, next } from "./next";
 import { isUnanswered, opened } from "./proposal";
 import type { State } from "./step";
@@ -87,6 +87,7 @@ export async function changeAttempt(
   if (step.spentUsd) await addSpending(deps, tx, projectId, step.spentUsd);
   if (step.audit) await recordAudit(deps, tx, actor, { ...step.audit, projectId, targetId: id });
   if (step.job) await deps.jobs.enqueue(tx, JOBS[step.job], { attemptId: id });
+  if (attempt.applyFor && step.set.completedAt) await deps.jobs.enqueue(tx, applyFixJob, { attemptId: id });
   return attempt;
 }
 

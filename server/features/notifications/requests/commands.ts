@@ -6,7 +6,7 @@ import { routes } from "@/lib/routes";
 import { clip, storable } from "@/lib/text";
 import { type Actor, recordAudit } from "@/server/features/access";
 import { type Config, configOf, getConfig } from "@/server/features/projects";
-import { applyFix } from "@/server/features/pull-requests";
+import { applyFix, describeApplied } from "@/server/features/pull-requests";
 import { latestRuns } from "@/server/features/reports";
 import { type Comment, forgeFor, type ForgeKind, type Markup } from "@/server/forges";
 import { defineJob, type Deps, handle, transact } from "@/server/platform";
@@ -54,8 +54,8 @@ async function apply({ deps, actor, config: { projectId, project }, pr, markup }
     orderBy: { triggeredAt: "desc" },
   });
   if (!attempt) return "No fix waits to be applied here. Write `/regreen fix` to ask for one.";
-  const { branch, commit } = await applyFix(deps, actor, attempt);
-  return `Applied [the fix](${deps.publicUrl}${routes.attempt(project, attempt.id)}): ${markup.code(branch)} is now at ${commit}.`;
+  const url = deps.publicUrl + routes.attempt(project, attempt.id);
+  return describeApplied(markup, url, await applyFix(deps, actor, attempt));
 }
 
 /** Stores a command for each project of the repository that has tested the pull request. */

@@ -13,6 +13,7 @@ import {
   Prisma,
 } from "@/server/platform";
 import { VISIBLE } from "../history/scan-reports";
+import { ownersOfTests, testsByOwner } from "../owners";
 import { type FailureRow, readFailureRows } from "./track-record";
 
 const PAGE_SIZE = 25;
@@ -49,16 +50,26 @@ async function withSpread(db: Db, projectId: string, causes: Cause[], limit: num
   });
 }
 
+async function causesOfOwner(deps: Deps, projectId: string, owner: string): Promise<string[]> {
+  const tests = (await testsByOwner(deps, projectId)).get(owner) ?? [];
+  const rows = await deps.db.$queryRaw<{ signature: string }[]>`
+    SELECT signature FROM "Failure" WHERE "projectId" = ${projectId} AND "testNumber" = ANY(${tests}::int[])
+    GROUP BY signature ORDER BY max("startedAt") DESC LIMIT ${COUNTED.onPage}`;
+  return rows.map(({ signature }) => signature);
+}
+
 /** The most recently seen first. */
 export async function listCauses(
-  { db }: Deps,
+  deps: Deps,
   input: Identified<ListCausesInput>,
 ): Promise<Page<Cause & Spread> & { hasReports: boolean }> {
-  const { projectId, search, standing } = input;
+  const { db } = deps;
+  const { projectId, search, standing, owner } = input;
   const start = input.cursor ?? 0;
   const causes = await db.cause.findMany({
     where: {
       projectId,
+      ...(owner && { signature: { in: await causesOfOwner(deps, projectId, owner) } }),
       ...(standing && { known: standing === "known" }),
       ...(search && { OR: [{ summary: containing(search) }, { note: containing(search) }] }),
     },
@@ -75,9 +86,10 @@ export async function listCauses(
 }
 
 export async function getCause(
-  { db }: Deps,
+  deps: Deps,
   { projectId, signature }: Identified<BySignature>,
-): Promise<Cause & Spread & { example: { reportId: string; message: string } | null }> {
+): Promise<Cause & Spread & { example: { reportId: string; message: string } | null; owners: string[] }> {
+  const { db } = deps;
   const [cause] = await withSpread(
     db,
     projectId,
@@ -90,7 +102,10 @@ export async function getCause(
     orderBy: { startedAt: "desc" },
     select: { reportId: true, message: true },
   });
-  return { ...cause, example };
+  const tests = await db.$queryRaw<{ testNumber: number }[]>`
+    SELECT DISTINCT "testNumber" FROM ${latestFailures(projectId, Prisma.sql`${signature}`, COUNTED.inList)}`;
+  const numbers = tests.map(({ testNumber }) => testNumber);
+  return { ...cause, example, owners: await ownersOfTests(deps, projectId, numbers) };
 }
 
 /** The tests that failed with a cause, each by its latest such failure, the most recent first. */

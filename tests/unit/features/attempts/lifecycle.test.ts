@@ -56,6 +56,8 @@ const events = fc.oneof(
   event("reported", { status: of(...attemptStatus.options) }),
   event("review-changed", { review: of("open", "merged", "closed"), by: of("Grace") }),
   event("rerun-judged", { fixCommit: commit, passed: fc.boolean(), failedOnSameCode: fc.boolean() }),
+  event("branch-moved", { by: of("Ada") }),
+  event("applying-ended", { refusal: of(null) }),
   event("regressed", { fixCommit: commit }),
 );
 const entry = (event) => fc.record({ event, hours: of(0, 0, 0, 1, 2), times: of(1, 1, 2) });
@@ -83,11 +85,12 @@ function* play(external, entries) {
 const always = (holds) =>
   fc.assert(
     fc.property(fc.boolean(), story, (external, entries) => void holds([...play(external, entries)])),
-    { seed: 13, numRuns: 500 },
+    { seed: 13, numRuns: 1000 },
   );
 
 const reopens = ({ event, before, step }) =>
-  step && (["continued", "rejected"].includes(event.type) || (event.type === "approved" && before.heldCommit));
+  step &&
+  (["continued", "rejected", "branch-moved"].includes(event.type) || (event.type === "approved" && before.heldCommit));
 const answers = ({ before, after }) => before.proposal !== "approved" && after.proposal === "approved";
 
 test("an attempt ends once for each time it is opened or continued", () => {
