@@ -11,6 +11,7 @@ export const MAX_STEP_BYTES = 8 * 1024 * 1024;
 
 export const isStep = (test: { file: string }): boolean => test.file === STEP_FILE;
 export const isLoad = (test: { title: string }): boolean => test.title === LOAD_TITLE;
+export const namesLoad = (name: string): boolean => name.endsWith(LOAD_TITLE);
 
 /** What a package manager or make says around the tool's own words. */
 const WRAPPER =

@@ -32,7 +32,7 @@ async function perform(config: RunnerConfig, runner: RunnerInfo, work: Work, hel
     return () => held.call("finishCheck", { lease, steps });
   }
   log(`Repairing ${work.attemptUrl}`);
-  const result = await runRepair(openSession(site, work, held));
+  const result = await runRepair(openSession(site, work, held)).finally(() => site.installs.clear());
   log(`The attempt ended: ${result.status}.`);
   return () => held.call("finish", { lease, result });
 }

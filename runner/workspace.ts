@@ -11,11 +11,12 @@ import type { ForgeToken } from "@/lib/forges";
 import { childEnv, findBrowser } from "@/system";
 import type { RunnerConfig } from "./config";
 import { chooseSuite, type Failing } from "./detect";
+import { fillExternals } from "./git/externals";
 import { Repository } from "./git/repository";
 import { readTree } from "./git/tree";
 import type { HeldLease } from "./link/hold-lease";
 import { log, Problem } from "./problem";
-import type { ProjectOptions } from "./proof";
+import { Installs, type ProjectOptions } from "./proof";
 import { type Cleaner, createCleaner } from "./text";
 
 const CREDENTIAL_STORES = [
@@ -41,6 +42,7 @@ export interface Site {
   clean: Cleaner;
   repository: Repository;
   folder: string;
+  installs: Installs;
   /** The agent and the proof share no folder that either can write to. */
   paths: { clone: string; agentHome: string; claude: string; proof: string; proofHome: string; checkers: string };
   /** What the sandbox keeps project code from reading. */
@@ -65,7 +67,7 @@ export async function openSite(
     checkers: join(folder, "checkers"),
   };
   // What a killed runner left of its proof, and what an earlier patch's code may have put in the proof's home.
-  for (const path of [paths.proof, paths.proofHome, paths.checkers]) await removeFolder(path);
+  for (const path of [paths.proof, paths.proofHome, paths.checkers, join(folder, "installs")]) await removeFolder(path);
   if (!sandbox.sandboxed) await rm(hiddenTestsFile(folder), { force: true });
   for (const path of Object.values(paths)) await mkdir(path, { recursive: true });
   await utimes(folder, new Date(), new Date());
@@ -85,6 +87,7 @@ export async function openSite(
     clean: createCleaner(config, work.maskPatterns),
     repository: new Repository(join(folder, "repository.git"), work.settings.repository, tokens),
     folder,
+    installs: new Installs(join(folder, "installs")),
     paths,
     hidden: [
       ...config.privateDirs,
@@ -131,6 +134,12 @@ export async function enterSuite(site: Site, commit: string, failing: Failing): 
   site.suite = chooseSuite(await readTree(site.repository.path, commit), site.settings.suites, failing);
 }
 
+/** A fork's commit could name any repository that the runner may read. A set-up command may fetch them itself. */
+function completerOf({ repository, suite, isFork, signal }: Site): NonNullable<ProjectOptions["complete"]> {
+  const submodules = !isFork && !/\bsubmodule\b/.test(suite.setupCommand);
+  return (root, commit) => fillExternals(repository, commit, root, { submodules, signal });
+}
+
 /** How project code is run in the agent's clone, or for the proof. */
 export function projectOptions(site: Site, side: "agent" | "proof"): ProjectOptions {
   const { suite, paths, config } = site;
@@ -145,6 +154,8 @@ export function projectOptions(site: Site, side: "agent" | "proof"): ProjectOpti
     variables: variablesOf(site),
     services: suite.services,
     checkFolder: checkFolderOf(site),
+    complete: completerOf(site),
+    installs: site.installs,
     executor: config.executor,
     confinement: { hidden: site.hidden, writable },
     signal: site.signal,
@@ -152,9 +163,11 @@ export function projectOptions(site: Site, side: "agent" | "proof"): ProjectOpti
 }
 
 /** Replaces the agent's clone with a new one, and gives the project's folder in it. */
-export async function makeClone({ repository, paths, suite, signal }: Site, commit: string): Promise<string> {
+export async function makeClone(site: Site, commit: string): Promise<string> {
+  const { repository, paths, suite, signal } = site;
   await removeFolder(paths.clone);
   await repository.cloneTo(paths.clone, commit, signal);
+  await completerOf(site)(paths.clone, commit);
   const folder = join(paths.clone, suite.dir);
   if (existsSync(folder)) return folder;
   throw new Problem(

@@ -73,6 +73,10 @@ export function finishReport(draft: NamedDraft, root: string | undefined): Parse
   checkTestCount(results.length);
   results.forEach(cleanResult);
   cleanFiles(results, root);
+  const named = (draft.unloaded ?? []).filter(({ file }) => file);
+  const unloaded = [...new Map(named.map((each) => [each.file, each])).values()].slice(0, MAX_RUN_ERRORS);
+  unloaded.forEach(cleanResult);
+  cleanFiles(unloaded, root);
   if (results.length === 0) warnings.push("The report holds no tests.");
   if (results.some(({ titlePath }) => titlePath.at(-1) === UNNAMED))
     warnings.push(`Tests with no name are listed as ${UNNAMED}.`);
@@ -84,6 +88,7 @@ export function finishReport(draft: NamedDraft, root: string | undefined): Parse
     testDir: testDir && cleanName(testDir),
     results,
     runErrors: cleanRunErrors(runErrors),
+    unloaded,
     warnings: [...new Set(warnings)].slice(0, MAX_RUN_ERRORS).map(cleanName),
   };
 }

@@ -46,6 +46,7 @@ function merge(drafts: NamedDraft[]): NamedDraft | undefined {
     durationMs: drafts.reduce((sum, draft) => sum + (draft.durationMs ?? 0), 0),
     results: drafts.flatMap((draft) => draft.results),
     runErrors: drafts.flatMap((draft) => draft.runErrors ?? []),
+    unloaded: drafts.flatMap((draft) => draft.unloaded ?? []),
     warnings: drafts.flatMap((draft) => draft.warnings ?? []),
   };
 }

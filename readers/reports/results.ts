@@ -55,6 +55,8 @@ export type TestRun = {
   testDir: string | null;
   results: TestResult[];
   runErrors: string[];
+  /** Those of them that are a file which did not load, each as a failure that can be repaired. They count as no test. */
+  unloaded: TestResult[];
   warnings: string[];
 };
 

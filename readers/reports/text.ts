@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
+import { LOAD_TITLE } from "@/lib/steps";
 import { storable } from "@/lib/text";
-import type { TestError } from "./results";
+import type { TestError, TestResult } from "./results";
 
 /* eslint-disable no-control-regex */
 // Not util.stripVTControlCharacters: its pattern differs between Node versions, and signatures must not.
@@ -82,6 +83,12 @@ export function splitErrorText(text: string): TestError {
     snippet: parts.snippet.join("\n") || null,
     step: null,
   };
+}
+
+export function loadFailure(file: string, text: string): TestResult {
+  const error = splitErrorText(text.replace(/^\s*(?:● )?Test suite failed to run\s*/, ""));
+  const run = { line: null, durationMs: 0, retries: 0, attachments: [] };
+  return { file, titlePath: [LOAD_TITLE], variant: "", outcome: "failed", error, ...run };
 }
 
 export function plainError(message: string): TestError {

@@ -1,7 +1,8 @@
-import { existsSync, realpathSync, statSync } from "node:fs";
+import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { setTimeout as delay } from "node:timers/promises";
 import { execa } from "execa";
 import { childEnv } from "@/system";
-import { argvOf, type Executor, type ProjectRun } from "./executor";
+import { argvOf, type Executor, type ProjectRun, type ProjectRunResult } from "./executor";
 import { plainExecutor } from "./plain";
 
 // A PID namespace of its own hides other processes' environments, and ends every process in it at once.
@@ -24,6 +25,9 @@ export type SandboxStatus = { available: true } | { available: false; reason: st
 type Probe = { args: string[] } | { reason: string };
 let probed: Promise<Probe> | undefined;
 
+/** An overlay would hide what is mounted below it, where the kernel allows one at all. */
+const hasMountInTmp = (): boolean => /^(?:\S+ ){4}\/tmp\//m.test(readFileSync("/proc/self/mountinfo", "utf8"));
+
 async function probe(): Promise<Probe> {
   if (process.platform !== "linux") return { reason: "The sandbox uses bubblewrap, which runs on Linux only." };
   let complaint = "";
@@ -43,10 +47,9 @@ export async function sandboxStatus(): Promise<SandboxStatus> {
 
 const existing = (paths: readonly string[]): string[] => paths.filter(existsSync).map((path) => realpathSync(path));
 
-/** The same run inside the sandbox, or as it is where there is none. */
-async function confine(run: ProjectRun): Promise<ProjectRun> {
-  const found = await (probed ??= probe());
-  if (!("args" in found)) return run;
+/** The same run inside the sandbox. */
+function confine(run: ProjectRun, probedArgs: string[]): ProjectRun {
+  const args = hasMountInTmp() ? ISOLATION : probedArgs;
   const { env = childEnv(), confinement = { hidden: [], writable: [] } } = run;
   const writable = existing(confinement.writable);
   const mounts = [
@@ -66,10 +69,32 @@ async function confine(run: ProjectRun): Promise<ProjectRun> {
     : Object.fromEntries(homeFolders.map((name) => [name, `${PRIVATE_TMP}/${name}`]));
   return {
     ...run,
-    command: ["bwrap", ...found.args, ...mounts.flatMap((mount) => mount.args), "--", ...argvOf(run.command)],
-    env: { ...standIns, ...env, REGREEN_CONFINED: "1", TMPDIR: found.args === ISOLATION ? PRIVATE_TMP : "/tmp" },
+    command: ["bwrap", ...args, ...mounts.flatMap((mount) => mount.args), "--", ...argvOf(run.command)],
+    env: { ...standIns, ...env, REGREEN_CONFINED: "1", TMPDIR: args === ISOLATION ? PRIVATE_TMP : "/tmp" },
   };
 }
 
+const RETRY_SECONDS = [5, 15, 60, 120, 240];
+
+async function runConfined(run: ProjectRun): Promise<ProjectRunResult> {
+  let found = await (probed ??= probe());
+  if (!("args" in found)) return plainExecutor.run(run);
+  const result = await plainExecutor.run(confine(run, found.args));
+  if (result.exitCode !== 1 || !result.output.startsWith("bwrap: ")) return result;
+
+  // The machine has changed since the probe, unless project code wrote those words. Nothing runs outside meanwhile.
+  const before = found.args.join();
+  found = await probe();
+  if ("args" in found && found.args.join() === before) return result;
+  for (const seconds of RETRY_SECONDS) {
+    if ("args" in found) break;
+    await delay(seconds * 1000, undefined, { signal: run.signal });
+    found = await probe();
+  }
+  if (!("args" in found)) throw new Error(`Its sandbox has stopped working. ${found.reason}`);
+  probed = Promise.resolve(found);
+  return plainExecutor.run(confine(run, found.args));
+}
+
 /** Confines with bubblewrap. Where `sandboxStatus` finds none it runs plainly, and the runner says so. */
-export const confinedExecutor: Executor = { run: async (run) => plainExecutor.run(await confine(run)) };
+export const confinedExecutor: Executor = { run: runConfined };

@@ -27,7 +27,7 @@ export interface ProjectRunResult {
 
 /** The one way to start a project's own code. The program's wiring chooses which executor does it. */
 export interface Executor {
-  /** Leaves none of the command's processes behind. Rejects only on abort. */
+  /** Leaves none of the command's processes behind. Rejects only on abort, or on a fault of the machine. */
   run(run: ProjectRun): Promise<ProjectRunResult>;
 }
 

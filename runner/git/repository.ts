@@ -20,6 +20,11 @@ export class Repository {
     private readonly tokens: () => Promise<ForgeToken[]>,
   ) {}
 
+  /** The same objects, fetched from another address. */
+  reaching(url: string): Repository {
+    return new Repository(this.path, url, this.tokens);
+  }
+
   async create(): Promise<void> {
     await this.local(["init", "--quiet", "--bare", "--template="]).catch((error: unknown) => {
       if (error instanceof GitMissingError)

@@ -9,7 +9,7 @@ import { log } from "../problem";
 import superjson from "superjson";
 
 const CALL_TIMEOUT_MS = 30_000;
-/** How long a call is repeated: while nothing answers, while the server answers with errors, and at shutdown. */
+/** How long a call is repeated: while nothing answers or the database is away, while the server answers with errors, and at shutdown. */
 const PATIENCE_MS = { silent: 600_000, failing: 60_000, stopping: 3000 };
 
 export type CallServer = <Call extends RunnerCall>(
@@ -48,7 +48,7 @@ export function connect(
       } catch (error) {
         signal?.throwIfAborted();
         const status = statusOf(error);
-        const patience = PATIENCE_MS[stopping.aborted ? "stopping" : status ? "failing" : "silent"];
+        const patience = PATIENCE_MS[stopping.aborted ? "stopping" : status && status !== 503 ? "failing" : "silent"];
         if (isRefusal(status) || Date.now() - started > patience) throw error;
         if (tries === 2) log(`${serverUrl} is not answering (${messageOf(error)}). Trying again.`);
         await sleep(Math.min(200 * 2 ** tries, stopping.aborted ? 500 : 3000), undefined, { signal });

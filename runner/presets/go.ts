@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join, posix } from "node:path";
 import { escapePattern } from "@/lib/frameworks";
+import { LOAD_TITLE } from "@/lib/steps";
 import type { Tree } from "../git/tree";
 import {
   chosenTitles,
@@ -34,8 +35,9 @@ const testFilesOf = perTree((tree) => {
 function identify({ file, titlePath }: NamedTest, tree: Tree): NamedTest | null {
   const titles = titlePath.flatMap((title) => title.split(/ [›>] /));
   const start = titles.findIndex((title) => TEST_NAME.test(title));
-  if (start < 0) return null;
-  const name = titles.slice(start).join("/").replace(/\s/g, "_");
+  const isLoading = titles[0] === LOAD_TITLE;
+  if (start < 0 && !isLoading) return null;
+  const name = isLoading ? LOAD_TITLE : titles.slice(start).join("/").replace(/\s/g, "_");
   if (TEST_FILE.test(file)) return { file, titlePath: [name] };
 
   const all = testFilesOf(tree);
@@ -44,7 +46,9 @@ function identify({ file, titlePath }: NamedTest, tree: Tree): NamedTest | null 
     ({ path }) => path,
   );
   tree.preload(paths);
-  const found = paths.find((path) => functionsIn(tree.read(path)).includes(name.split("/")[0] ?? ""));
+  const found = paths.find((path) =>
+    functionsIn(tree.read(path)).some((each) => isLoading || each === name.split("/")[0]),
+  );
   return found ? { file: found, titlePath: [name] } : null;
 }
 

@@ -1,5 +1,5 @@
 import { copyFileSync, existsSync, readFileSync } from "node:fs";
-import { basename, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { z } from "zod";
 import { escapePattern } from "@/lib/frameworks";
 import { packageFile } from "@/system";
@@ -54,6 +54,17 @@ function selection(request: RunRequest, filter: (file: string) => string): strin
 export const namesWebServer = (tree: Tree): boolean =>
   [...tree.entries.keys()].some((path) => /\.config\.[cm]?[jt]s$/.test(path) && tree.read(path).includes("webServer"));
 
+const OLDEST_MINOR = 44;
+
+function versionProblem(folder: string): string | null {
+  const manifest = join(folder, "node_modules", "@playwright", "test", "package.json");
+  if (!existsSync(manifest)) return dirname(folder) === folder ? null : versionProblem(dirname(folder));
+  const [, version, minor] = /"version": *"(1\.(\d+)\.\d+)/.exec(readFileSync(manifest, "utf8")) ?? [];
+  return Number(minor) < OLDEST_MINOR
+    ? `Playwright ${version} is too old. Regreen needs 1.${OLDEST_MINOR} or newer.`
+    : null;
+}
+
 export const playwright: Preset = {
   configFile: /^playwright\.config\.[cm]?[jt]s$/,
   importedAs: /["']@?playwright\/test["']/,
@@ -62,6 +73,7 @@ export const playwright: Preset = {
   preload: "lend-browser.cjs",
   hasWebMatchers: true,
   version: ["playwright", "--version"],
+  versionProblem,
   advice: () => "playwright",
   recipes: () => [...NODE_RECIPES, "shuffle", "after", "beside", "request", "page"],
   report: { name: "report.json", pathsFromConfig: true, explainsExit: true },

@@ -79,6 +79,8 @@ export interface Preset {
   version: readonly [string, ...string[]] | null;
   /** Why the user's test command, or the lack of one, cannot work. */
   commandProblem?(command: string | undefined): string | null;
+  /** Why the version that is installed for this folder cannot be used. */
+  versionProblem?(folder: string): string | null;
   /** What the prompt says of how the tests are run. */
   advice(command: string): string;
 

@@ -109,7 +109,9 @@ async function fillHome(lab: Lab, home: string, side: string, source: Source): P
     from,
     ...new Set([commit, overlay?.commit ?? commit]),
   );
-  await git(root, "checkout", "--quiet", "--detach", source.commit);
+  // This repository has no remote to get LFS files from.
+  const env = { GIT_LFS_SKIP_SMUDGE: "1" };
+  await runGit(["checkout", "--quiet", "--detach", source.commit], { cwd: root, env, userConfig: true });
   if (overlay?.paths.length) {
     const flags = [
       `--source=${overlay.commit}`,
@@ -119,19 +121,24 @@ async function fillHome(lab: Lab, home: string, side: string, source: Source): P
       "--pathspec-file-nul",
     ];
     const input = overlay.paths.join("\0");
-    await runGit(["--literal-pathspecs", "restore", ...flags], { cwd: root, input, userConfig: true });
+    await runGit(["--literal-pathspecs", "restore", ...flags], { cwd: root, input, env, userConfig: true });
   }
   if (!existsSync(checkout.folder)) throw new Inconclusive(`The ${side} has no folder ${lab.workingDirectory}.`);
 
   const checkedOut = stampsOf(root);
-  const { setupCommand, borrowPackages: mayBorrow } = lab.options;
+  const { setupCommand, installs, borrowPackages: mayBorrow } = lab.options;
+  await lab.options.complete?.(root, commit);
   if (mayBorrow) await borrowFromAbove(lab, checkout);
   if (setupCommand) {
     const folder = commandFolder(lab, checkout);
-    const { exitCode, output } = await runInCheckout(lab, { ...checkout, folder }, "setupMs", setupCommand);
-    if (exitCode !== 0) {
-      throw new Inconclusive(`The set-up command failed on the ${side} (exit ${exitCode}).${quoteOutput(output)}`);
-    }
+    const run = async (): Promise<void> => {
+      const { exitCode, output } = await runInCheckout(lab, { ...checkout, folder }, "setupMs", setupCommand);
+      if (exitCode !== 0)
+        throw new Inconclusive(`The set-up command failed on the ${side} (exit ${exitCode}).${quoteOutput(output)}`);
+    };
+    const began = performance.now();
+    const setUp = { command: setupCommand, root, tree: source.tree, home: lab.options.env?.HOME };
+    if (await (installs ? installs.setUp(setUp, run) : run())) lab.clock.setupMs += performance.now() - began;
   }
   const installed = setupCommand && [root, checkout.folder].some((folder) => existsSync(join(folder, "node_modules")));
   if (mayBorrow && !installed) await borrowAll(lab, checkout);

@@ -7,3 +7,4 @@ export { openProof } from "./open-proof";
 export { isRejected } from "./steps/prove-round";
 export type * from "./types";
 export { describeResult, verify } from "./verify";
+export { Installs } from "./installs";

@@ -6,6 +6,7 @@ import { AppError } from "@/lib/errors";
 import { readTree, resolveCommit, type Tree } from "../git/tree";
 import { presetOf } from "../presets";
 import { makeCheckout } from "./checkout";
+import { Installs } from "./installs";
 import { type Checkout, DEFAULT_CAPS, Inconclusive, type Lab, startClock, timingOf } from "./lab";
 import { parseRecipe } from "./recipes/recipe";
 import { findCulprit, type History } from "./steps/culprit";
@@ -71,7 +72,7 @@ export async function openProof(given: ProofOptions): Promise<Proof> {
   const commit = await resolveCommit(given.repository, given.base);
   const tree = await readTree(given.repository, commit);
   const tests = given.tests.map((test) => identified(test, given, tree, given.workingDirectory ?? ""));
-  const options = { ...given, tests };
+  const options: ProofOptions = { ...given, tests };
   const workingDirectory = cleanFolder(options.workingDirectory ?? projectFolder(tree, options));
   const caps = {
     runs: options.maxRuns ?? DEFAULT_CAPS.runs,
@@ -80,6 +81,7 @@ export async function openProof(given: ProofOptions): Promise<Proof> {
   };
   const givenTests = options.hiddenTests && (await readHiddenTests(options.hiddenTests));
   const scratch = await realpath(await mkdtemp(join(options.scratch ?? tmpdir(), "regreen-proof-")));
+  options.installs ??= new Installs(join(scratch, "installs"));
 
   /** The steps that are taken once count towards the cap of every round. */
   let spentMs = 0;

@@ -12,6 +12,7 @@ import type {
 import type { Service } from "@/lib/contracts/suite";
 import type { Framework } from "@/lib/frameworks";
 import type { Confinement, Executor } from "../executors";
+import type { Installs } from "./installs";
 
 /** What CI knows of a failure. */
 export interface Hints {
@@ -50,6 +51,10 @@ export interface ProjectOptions {
   services?: readonly Service[];
   /** Where checks run, from the repository's root. Default: where the set-up command does. */
   checkFolder?: string;
+  /** Adds to a fresh checkout what git keeps elsewhere. */
+  complete?(root: string, commit: string): Promise<void>;
+  /** Shared by the proofs of a session. Default: the proof's own. */
+  installs?: Installs;
   executor: Executor;
   /** For an executor that confines. The proof adds its own checkout to `writable`. */
   confinement?: Confinement;

@@ -1,4 +1,5 @@
 import { clip } from "@/lib/text";
+import { readTree } from "../git/tree";
 import { Problem } from "../problem";
 import { projectEnv } from "../proof";
 import { secretsOf } from "../text";
@@ -9,7 +10,7 @@ const SETUP_MINUTES = 30;
 
 export type CloneState = NonNullable<Memory["clone"]>;
 
-async function runSetup({ site, spent, say }: Session, folder: string): Promise<void> {
+async function runSetup({ site, say }: Session, folder: string): Promise<void> {
   const options = projectOptions(site, "agent");
   const { setupCommand: command, executor, confinement, signal } = options;
   if (!command) return;
@@ -23,7 +24,6 @@ async function runSetup({ site, spent, say }: Session, folder: string): Promise<
     signal,
     timeoutMs: SETUP_MINUTES * 60_000,
   });
-  spent.testsMs += run.durationMs;
   if (run.exitCode === 0) return;
   const ending = run.timedOut ? `did not end within ${SETUP_MINUTES} minutes` : `failed (exit ${run.exitCode})`;
   throw new Problem(
@@ -34,7 +34,16 @@ async function runSetup({ site, spent, say }: Session, folder: string): Promise<
 
 async function freshClone(session: Session, head: string): Promise<CloneState> {
   await remember(session.site, { clone: null });
-  await runSetup(session, await makeClone(session.site, head));
+  const { site, spent } = session;
+  const folder = await makeClone(site, head);
+  const place = {
+    root: site.paths.clone,
+    tree: await readTree(site.repository.path, head),
+    home: site.paths.agentHome,
+  };
+  const began = performance.now();
+  await site.installs.setUp({ ...place, command: site.suite.setupCommand }, () => runSetup(session, folder));
+  spent.testsMs += performance.now() - began;
   return { head, snapshot: await session.changes.snapshot(head) };
 }
 

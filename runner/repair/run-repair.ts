@@ -12,7 +12,7 @@ import { describeCap } from "../claude/read-ending";
 import { PushRefused } from "../git/remote";
 import { Problem } from "../problem";
 import { prepareClone, settleClone } from "./clone";
-import { decideStatus, type FailureGroup, groupFailures, isWhollyFixed, resultOf } from "./decisions";
+import { decideStatus, type FailureGroup, groupFailures, isWhollyFixed, resultOf, withoutVerdict } from "./decisions";
 import { admitToLine, fetchFixLine, type FixLine, holdFixLine, isKept, mustHold, pushFixLine } from "./fix-line";
 import { followBranch } from "./follow-branch";
 import { proveClone } from "./prove-clone";
@@ -188,6 +188,11 @@ export async function runRepair(session: Session): Promise<RepairResult> {
     if (error instanceof PushRefused) refusedPatch = error.patch;
     if (work.stored?.reason === "moved") progress.missed = stop.reason;
     endOpenWork(session, progress, stop.outcome, stop.reason);
+    if (stop.outcome === "failed" && !(error instanceof Problem))
+      for (const { signature } of progress.open) {
+        const result = progress.results.get(signature);
+        if (result && !isKept(result)) progress.results.set(signature, withoutVerdict(result));
+      }
     session.say(stop.reason);
   }
   // The server would start the session again for a message left waiting, and it would end the same way.

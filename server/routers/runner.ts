@@ -3,6 +3,7 @@ import { finishRepair, observeForRunner, recordEvents } from "@/server/features/
 import {
   claimWork,
   commitOnForge,
+  excuseStall,
   finishSetupCheck,
   lendGitToken,
   pollWork,
@@ -11,7 +12,7 @@ import {
 import { claimTerminal, finishTerminal, heardFromHooks, hostTerminal } from "@/server/features/terminals";
 import { allow, router } from "./trpc";
 
-const runner = allow("runner");
+const runner = allow("runner").use(({ ctx, next }) => excuseStall(ctx.deps).then(() => next()));
 
 export const runnerRouter = router({
   claim: runner.input(calls.claim.input).mutation(({ ctx, input, signal }) => claimWork(ctx.deps, input, signal)),

@@ -3,7 +3,7 @@ import { parseJson } from "../parse-json";
 import { checkTestCount, malformed, quote, truncated } from "../refusals";
 import type { Draft, TestError, TestResult } from "../results";
 import { Retriable } from "../retries";
-import { MAX_MESSAGE_BYTES } from "../text";
+import { loadFailure, MAX_MESSAGE_BYTES } from "../text";
 import { dateOf, type Fields, fieldsOf, numberOf, textOf } from "../values";
 import type { Format } from "./format";
 
@@ -105,6 +105,7 @@ function resultsOf(file: string, { tests, crash }: PackageRun, hasFailed: boolea
 class GoRun {
   private readonly results: TestResult[] = [];
   private readonly runErrors: string[] = [];
+  private readonly unloaded: TestResult[] = [];
   private readonly open = new Map<string, PackageRun>();
   private readonly retriable = new Retriable();
   /** What the compiler printed, by the package that it was building. */
@@ -140,7 +141,8 @@ class GoRun {
 
   text(line: string): void {
     const failed = BUILD_FAILED.exec(line)?.[1];
-    if (failed) return this.addRunError(failed, this.builds.get(failed) ?? this.builds.get(this.building) ?? line);
+    if (failed)
+      return this.addRunError(failed, this.builds.get(failed) ?? this.builds.get(this.building) ?? line, true);
     if (line.startsWith("# ")) this.building = line.split(" ")[1] ?? "";
     if (this.building) this.addBuildOutput(this.building, `${line}\n`);
   }
@@ -151,14 +153,15 @@ class GoRun {
     for (const build of this.failedBuilds) this.addRunError(build, this.builds.get(build) ?? "");
     const [startedAt, endedAt] = [dateOf(this.times.first), dateOf(this.times.last)];
     const durationMs = startedAt && endedAt ? Math.max(0, +endedAt - +startedAt) : 0;
-    return { startedAt, durationMs, results: this.results, runErrors: this.runErrors };
+    return { startedAt, durationMs, results: this.results, runErrors: this.runErrors, unloaded: this.unloaded };
   }
 
   private addBuildOutput(build: string, output: string): void {
     checkTestCount(this.builds.set(build, append(this.builds.get(build) ?? "", output)).size);
   }
 
-  private addRunError(name: string, text: string): void {
+  private addRunError(name: string, text: string, isBuild = false): void {
+    if (isBuild) this.unloaded.push(loadFailure(name, text.replace(/^# .*\n/, "")));
     checkTestCount(this.runErrors.push(`${name}: ${text.trim() || "failed outside its tests."}`));
   }
 
@@ -168,7 +171,7 @@ class GoRun {
     if (Action === "fail" && !results.some(({ outcome }) => outcome === "failed")) {
       this.failedBuilds.delete(textOf(FailedBuild));
       const build = BUILD_FAILED.test(run.output) ? this.builds.get(textOf(FailedBuild) || name) : undefined;
-      this.addRunError(name, build ?? (run.crash || run.output));
+      this.addRunError(name, build ?? (run.crash || run.output), build !== undefined);
     }
     // gotestsum starts the package again for its failed tests alone. Repeats within one run are `-count`'s.
     const roots = results.filter(({ titlePath }) => !titlePath[0]?.includes("/"));

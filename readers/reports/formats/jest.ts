@@ -1,7 +1,7 @@
 import type { Outcome } from "@/lib/contracts/results";
 import { checkTestCount } from "../refusals";
 import type { Draft, TestResult } from "../results";
-import { splitErrorText } from "../text";
+import { loadFailure, splitErrorText, stripColours } from "../text";
 import { dateOf, type Fields, fieldsOf, numberOf, objectsIn, outcomeOfStatus, textOf, textsOf } from "../values";
 import type { Format } from "./format";
 
@@ -42,6 +42,7 @@ function readTest(test: Fields, file: string): TestResult {
 function readJest(report: Fields): Draft {
   const results: TestResult[] = [];
   const runErrors: string[] = [];
+  const unloaded: TestResult[] = [];
   const startedAt = dateOf(report.startTime);
   let endedAt = 0;
   for (const suite of objectsIn(report, "testResults")) {
@@ -58,6 +59,7 @@ function readJest(report: Fields): Draft {
     const isFileError = message !== "" && tests.some((test) => "meta" in test);
     if (isUnexplained || isFileError || suite.testExecError || message.includes(LOAD_FAILURE)) {
       runErrors.push(`${file}: ${message || "failed outside its tests, such as in a hook."}`);
+      if (message && tests.length === 0) unloaded.push(loadFailure(file, stripColours(message)));
     }
   }
   if (report.runExecError) runErrors.push(textOf(fieldsOf(report.runExecError).message));
@@ -67,7 +69,7 @@ function readJest(report: Fields): Draft {
     runErrors.push("The run failed although no test did, such as on an unhandled error or a coverage threshold.");
   }
   const durationMs = startedAt ? Math.max(0, endedAt - startedAt.getTime()) : 0;
-  return { startedAt, durationMs, results, runErrors };
+  return { startedAt, durationMs, results, runErrors, unloaded };
 }
 
 export const jestJson: Format<"jest-json"> = {

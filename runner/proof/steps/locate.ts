@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { NAME_SEPARATOR } from "@/lib/contracts/results";
-import { isStep, STEP_FILE } from "@/lib/steps";
+import { isLoad, isStep, LOAD_TITLE, STEP_FILE } from "@/lib/steps";
 import { clip } from "@/lib/text";
 import { createMasker, MASK } from "@/readers/masking";
 import type { Tree } from "../../git/tree";
@@ -33,7 +33,7 @@ export function candidateFiles(tree: Tree, workingDirectory: string, target: Tes
     // A class is named after its file (Java), or follows its file's name (pytest).
     () =>
       paths.filter((path) =>
-        [asClass, posix.dirname(asClass)].some((stem) => `/${withoutExtension(path)}`.endsWith(stem)),
+        [asClass, posix.dirname(asClass)].some((stem) => stem !== "/" && `/${withoutExtension(path)}`.endsWith(stem)),
       ),
     () => {
       if (/\.[cm]?[jt]sx?$/.test(named)) return [];
@@ -99,6 +99,9 @@ export interface LocatedTest extends TestName {
   canRepeat: boolean;
 }
 
+/** A step, or a file's loading: it is run whole, and has no order, seed or neighbours to vary. */
+export const isWhole = ({ path, titlePath }: LocatedTest): boolean => path === STEP_FILE || titlePath[0] === LOAD_TITLE;
+
 const quoted = (names: readonly string[]): string =>
   [...new Set(names)]
     .slice(0, 10)
@@ -120,6 +123,11 @@ export async function locate(
   const files = candidateFiles(base.tree, lab.workingDirectory, target);
   if (files.length === 0) throw new Inconclusive(`The base has no file for ${target.file}. Is it committed?`);
   if (files.length > MAX_CANDIDATES) throw new Inconclusive(`${target.file} fits several files:${quoted(files)}`);
+  if (isLoad(target)) {
+    const test = { titlePath: [LOAD_TITLE], variant: "", path: files[0] ?? "" };
+    const name = nameOf(test.path, test);
+    return [{ ...test, id: target.id ?? name, name, signature: target.signature, hints: undefined, canRepeat: false }];
+  }
 
   const listed: Omit<LocatedTest, "id" | "name" | "signature" | "hints">[] = [];
   const errors: string[] = [];

@@ -1,7 +1,6 @@
 import { availableParallelism } from "node:os";
 import { type NamedRecipe, RUN_MODE_TEXT, type RunMode, type Tally } from "@/lib/contracts/proof";
 import { NAME_SEPARATOR } from "@/lib/contracts/results";
-import { STEP_FILE } from "@/lib/steps";
 import { shellWord } from "../../presets";
 import { type Checkout, couldNotRun, Inconclusive, type Lab, quoteOutput, StepOutOfTime, withinShare } from "../lab";
 import { describeRecipe, parseRecipe, type Recipe, recipeId } from "../recipes/recipe";
@@ -20,7 +19,7 @@ import {
   wantsRecipe,
 } from "../stopping-rule";
 import type { TestReproduction, TestTarget } from "../types";
-import { locate, type LocatedTest } from "./locate";
+import { isWhole, locate, type LocatedTest } from "./locate";
 import { commandOf, runTarget, sampleOf, type Way } from "./run-target";
 import type { Result, TestRun } from "./run-tests";
 
@@ -207,10 +206,7 @@ async function reproduceTest(subject: Subject, earlier: Reproduced | undefined):
   const briefly = Boolean(shortSearch) || earlier !== undefined;
   const plain = newSeries();
   const decide = (): BaseDecision =>
-    decideBaseRun(
-      plain.runs,
-      subject.test.path === STEP_FILE ? FAILURES_NEEDED : briefly ? SHORT_SEARCH : MAX_BASE_RUNS,
-    );
+    decideBaseRun(plain.runs, isWhole(subject.test) ? FAILURES_NEEDED : briefly ? SHORT_SEARCH : MAX_BASE_RUNS);
   try {
     if (given !== undefined) {
       const { recipe, seed } = parseRecipe(given);

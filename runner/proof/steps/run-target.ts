@@ -8,8 +8,8 @@ import { failureOutput } from "../failure-text";
 import { type Checkout, Inconclusive, type Lab, quoteOutput } from "../lab";
 import { draw, type Recipe } from "../recipes/recipe";
 import type { RunSample } from "../types";
-import { keyOf, type LocatedTest } from "./locate";
-import { checkFor, runStep } from "./run-step";
+import { isWhole, keyOf, type LocatedTest } from "./locate";
+import { checkFor, runLoad, runStep } from "./run-step";
 import { filesInside, fromFolder, type Result, runTests, summarize, type TestRun } from "./run-tests";
 
 const PORT_IN_USE = /is already used, make sure that nothing is running/;
@@ -62,7 +62,14 @@ function requestOf(
   const disturbance = way.recipe && disturbanceOf(test, way.recipe, way.seed);
   const isThere = (file: string): boolean => tree.entries.has(posix.join(lab.workingDirectory, file));
   if (disturbance?.others) disturbance.others.files = disturbance.others.files.filter(isThere);
-  return { kind: "test", file: fromFolder(lab, test.path), test, alone: way.mode !== "file", repeat, disturbance };
+  return {
+    kind: "test",
+    file: fromFolder(lab, test.path),
+    test,
+    alone: way.mode !== "file" && !isWhole(test),
+    repeat,
+    disturbance,
+  };
 }
 
 /** The plan's variables as shell words. Lists keep what the shell has in them, and the root is where the line is run. */
@@ -149,8 +156,9 @@ export async function runTarget(
   atMost: number,
 ): Promise<TargetRuns> {
   checkout.tidy();
-  if (test.path === STEP_FILE) {
-    const results = [await runStep(lab, checkout, test.titlePath[0])];
+  if (isWhole(test)) {
+    const isCheck = test.path === STEP_FILE;
+    const results = [await (isCheck ? runStep(lab, checkout, test.titlePath[0]) : runLoad(lab, checkout, test.path))];
     return {
       results,
       seeds: [],

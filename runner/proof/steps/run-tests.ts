@@ -126,6 +126,8 @@ export async function runTests(
 ): Promise<TestRun> {
   const { framework, command = "", keepTraces = false } = lab.options;
   const preset = presetOf(framework);
+  const tooOld = preset.versionProblem?.(checkout.folder);
+  if (tooOld) throw new Inconclusive(tooOld);
   const output = await mkdtemp(join(checkout.home, "run-"));
   const report = join(output, preset.report.name);
   const place = { folder: checkout.folder, output, report, command, trace: keepTraces };

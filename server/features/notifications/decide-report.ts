@@ -2,6 +2,7 @@ import { subDays } from "date-fns/subDays";
 import type { ProjectSettings } from "@/lib/contracts/project-settings";
 import { plural } from "@/lib/format";
 import { routes } from "@/lib/routes";
+import { namesLoad } from "@/lib/steps";
 import { clip } from "@/lib/text";
 import { clearAlert, expireAlerts, openAlert } from "@/server/features/alerts";
 import { resultOf } from "@/server/features/reports";
@@ -99,7 +100,7 @@ const skipped = ({ code, reason }: Omit<Skip, "kind">): SubmissionResult => ({ a
 export function runFactsOf(report: Report, failures: Candidate[], late: boolean): RunFacts {
   return {
     branch: report.branch,
-    executed: report.total - report.skipped,
+    executed: report.total - report.skipped + failures.filter(({ name }) => namesLoad(name)).length,
     runErrors: report.runErrors.length,
     incomplete: resultOf(report) === "incomplete",
     failures,

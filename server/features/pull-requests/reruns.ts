@@ -3,6 +3,7 @@ import { subDays } from "date-fns/subDays";
 import { OPEN_STATUSES } from "@/lib/contracts/attempt";
 import type { Outcome } from "@/lib/contracts/results";
 import { routes } from "@/lib/routes";
+import { namesLoad } from "@/lib/steps";
 import { clip } from "@/lib/text";
 import { recordAudit, SYSTEM_ACTOR } from "@/server/features/access";
 import { clearAlert, expireAlerts, openAlert } from "@/server/features/alerts";
@@ -95,9 +96,11 @@ async function checkFix(
     where: { reportId: report.id, testNumber: { in: numbers } },
     select: { testNumber: true, signature: true },
   });
+  // A file's loading has no result of its own. A run of its workflow with no such error stands for its pass.
+  const hasLoaded = report.workflow === attempt.workflow && report.passed > 0 && report.runErrors.length === 0;
   const results = tests.map(({ name, testNumber, signature }) => ({
     name,
-    outcome: testNumber === null ? undefined : outcomes.get(testNumber),
+    outcome: namesLoad(name) && hasLoaded ? ("passed" as const) : outcomes.get(testNumber ?? 0),
     sameSignature: failures.some((failure) => failure.testNumber === testNumber && failure.signature === signature),
   }));
   const verdict = judgeRerun(attempt, run, results, regressionDays);

@@ -4,7 +4,7 @@ import { forgetOldRunners } from "./runners";
 
 export { claimWork } from "./claim-work";
 export { commitOnForge, lendGitToken } from "./forge-access";
-export { pollWork, releaseWork } from "./leases";
+export { excuseStall, pollWork, releaseWork } from "./leases";
 export { listRunners, recordRunner, servedBy } from "./runners";
 export { finishSetupCheck, getSetupStatus, requestSetupCheck } from "./setup-check";
 

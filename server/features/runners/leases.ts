@@ -3,6 +3,7 @@ import { HOLD_SECONDS, type Lease, LEASE_SECONDS, type RunnerInput, type RunnerO
 import { handOver, stopSession } from "@/server/features/attempts";
 import {
   asRepair,
+  extendLeases,
   hold,
   leaseLapsed,
   lockLeased,
@@ -66,7 +67,25 @@ function recover(deps: Deps, lost: Prisma.SessionWhereInput): Promise<void> {
   });
 }
 
+/** Longer than any pause between two sweeps of a server that is well. */
+const STALL_MS = 60_000;
+const attended = new WeakMap<Deps, number>();
+
+/** A runner cannot renew its lease with a server that stands still, so that time is not held against it. */
+export async function excuseStall(deps: Deps): Promise<void> {
+  const last = attended.get(deps);
+  if (last !== undefined && performance.now() - last > STALL_MS) {
+    deps.log.warn("the server or its database stood still, so the runners' leases are extended");
+    await extendLeases(deps);
+    const data = { leaseUntil: addSeconds(deps.clock.now(), LEASE_SECONDS) };
+    await deps.db.setupCheck.updateMany({ where: { state: "running" }, data });
+    attended.set(deps, performance.now());
+  }
+}
+
 export async function recoverLapsedWork(deps: Deps): Promise<void> {
+  await excuseStall(deps);
+  attended.set(deps, performance.now());
   const lapsed = { leaseUntil: { lte: deps.clock.now() } };
   await recover(deps, lapsed);
   const steps = [

@@ -30,6 +30,7 @@ export {
   askToStop,
   createSession,
   endSession,
+  extendLeases,
   leaseSession,
   noteOnSession,
   queueSession,

@@ -48,6 +48,11 @@ export async function renewSession(deps: Deps, lease: Lease): Promise<string | n
   return session?.runnerId ?? null;
 }
 
+export async function extendLeases({ db, clock }: Deps): Promise<void> {
+  const where = { state: "running", leaseUntil: { not: null } } as const;
+  await db.session.updateMany({ where, data: { leaseUntil: addSeconds(clock.now(), LEASE_SECONDS) } });
+}
+
 export async function noteOnSession(
   tx: Tx,
   id: string,

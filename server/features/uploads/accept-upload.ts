@@ -6,6 +6,7 @@ import { subHours } from "date-fns/subHours";
 import type { UploadAnswer, UploadParameters } from "@/lib/contracts/upload";
 import { AppError } from "@/lib/errors";
 import { routes } from "@/lib/routes";
+import { isLoad } from "@/lib/steps";
 import { MAX_UPLOAD_BYTES, stripColours } from "@/readers";
 import { type Actor, requirePermission } from "@/server/features/access";
 import { type Config, ensureProject, findConfig, getServerSettings, projectIdOf } from "@/server/features/projects";
@@ -30,12 +31,15 @@ export function answerOf({ publicUrl }: Deps, project: string, { report, failure
     runErrors: report.runErrors.map((text) => stripColours(text)),
     summary: { total, passed, failed, flaky, skipped },
     notRun,
-    failures: failures.map((failure) => {
-      const { id, name, title, variant, classification, previousFailures, signature, quarantined } = failure;
-      const outcome = failure.passedOnRetry ? "flaky" : "failed";
-      const facts = { classification, previousFailures, signature, quarantined };
-      return { id, name, title, variant, outcome, ...facts, failingOnDefaultBranch: failure.failingOnDefaultBranch };
-    }),
+    // A file that did not load is no test, and is told among the run's errors.
+    failures: failures
+      .filter((failure) => !isLoad(failure))
+      .map((failure) => {
+        const { id, name, title, variant, classification, previousFailures, signature, quarantined } = failure;
+        const outcome = failure.passedOnRetry ? "flaky" : "failed";
+        const facts = { classification, previousFailures, signature, quarantined };
+        return { id, name, title, variant, outcome, ...facts, failingOnDefaultBranch: failure.failingOnDefaultBranch };
+      }),
     decision: { action: report.decisionAction ?? "wait", reason: report.decisionReason ?? "" },
   };
 }

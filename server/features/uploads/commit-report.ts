@@ -36,7 +36,7 @@ async function decideAgain(
   settings: ProjectSettings,
 ): Promise<DecidedReport> {
   await withdrawReplaced(deps, tx, report.id);
-  const failures = shard.failed + shard.flaky > 0 ? [] : await readFailures(tx, [report.id]);
+  const failures = shard.failed + shard.flaky + shard.runErrors.length > 0 ? [] : await readFailures(tx, [report.id]);
   if (failures.length === 0) return completeReport(deps, tx, report, settings);
   await reportCompleted(deps, tx, report, settings);
   const decisionReason = "No test of this shard failed. The run's other failures have had their decision.";

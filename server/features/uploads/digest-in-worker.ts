@@ -16,12 +16,12 @@ const pools = new Map<boolean, Piscina<DigestTask, DigestAnswer>>();
 const HEAVY_TESTS = 150_000;
 
 async function unpack({ nameBatches, outcomeCodes, ...rest }: PackedDigest): Promise<Digest> {
-  const digest: Digest = { ...rest, keys: [], keyFacts: new Map(), outcomes: [] };
+  const outcomes = Array.from(outcomeCodes, (code) => outcome.options[code] ?? "skipped");
+  const digest: Digest = { ...rest, outcomes, keys: [], keyFacts: new Map() };
   for (let batch = nameBatches.shift(); batch; batch = nameBatches.shift()) {
     await setImmediate();
     const { keys, keyFacts } = deserialize(batch) as NameBatch;
-    for (const key of keys)
-      digest.outcomes.push(outcome.options[outcomeCodes[digest.keys.push(key) - 1] ?? 0] ?? "skipped");
+    digest.keys.push(...keys);
     for (const [key, each] of keyFacts) digest.keyFacts.set(key, each);
   }
   return digest;

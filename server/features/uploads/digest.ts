@@ -51,9 +51,10 @@ export interface DigestedFailure {
 }
 
 /** All the reports of an upload as one, signed and masked. Its results are columns. */
-export interface Digest extends Omit<ParsedReport, "results"> {
+export interface Digest extends Omit<ParsedReport, "results" | "unloaded"> {
   summary: Summary;
   notRun: number;
+  /** Of each result, and then of each file that did not load, which has a failure and no result. */
   keys: string[];
   keyFacts: Map<string, KeyFacts>;
   outcomes: Outcome[];
@@ -154,7 +155,9 @@ export async function digest(task: DigestTask): Promise<PackedDigest> {
   const { text: mask, across } = createMasker({ patterns: task.maskPatterns });
   const results = first.results.concat(...reports.slice(1).map((report) => report.results));
   const failures: DigestedFailure[] = [];
-  results.forEach(({ error, outcome, line, durationMs, retries, attachments }, position) => {
+  const unloaded = reports.flatMap((report) => report.unloaded);
+  const named = unloaded.length > 0 ? results.concat(unloaded) : results;
+  named.forEach(({ error, outcome, line, durationMs, retries, attachments }, position) => {
     if (!error) return;
     const hide = across([error.message, error.stack, error.snippet]);
     const message = hide(error.message);
@@ -192,7 +195,7 @@ export async function digest(task: DigestTask): Promise<PackedDigest> {
     warnings: [...new Set(warned.flatMap((report) => report.warnings))].map((text) => mask(text)),
     summary: summarize(results),
     notRun: results.filter((result) => result.notRun).length,
-    nameBatches: nameBatches(results, nameSpeller(task.maskPatterns, mask)),
+    nameBatches: nameBatches(named, nameSpeller(task.maskPatterns, mask)),
     outcomeCodes: new Uint8Array(results.map((result) => outcomes.options.indexOf(result.outcome))),
     durationsMs: new Float64Array(results.map((result) => result.durationMs)),
     failureBatches: inBatches(failures),

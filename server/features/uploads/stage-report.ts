@@ -105,7 +105,8 @@ export async function stageReport(
     giveWay,
   });
   await giveWay();
-  const results = await packResults({ tests, outcomes: digest.outcomes, durationsMs: digest.durationsMs });
+  const { outcomes, durationsMs } = digest;
+  const results = await packResults({ tests: tests.subarray(0, outcomes.length), outcomes, durationsMs });
   // The other shards of its run are not earlier results, but what this one sent before is.
   const isAgain = run !== null && shardIndex !== null && (await wasSent(deps.db, run.id, shardIndex));
   const judged = { ...report, exceptReportId: isAgain ? undefined : run?.id };

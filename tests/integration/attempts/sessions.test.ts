@@ -1,4 +1,4 @@
-import { expect } from "vitest";
+import { expect, onTestFinished, vi } from "vitest";
 import { LEASE_SECONDS } from "@/lib/contracts/runner";
 import { startSession } from "@/server/features/attempts";
 import { lockSession, watchSession } from "@/server/features/sessions";
@@ -306,4 +306,22 @@ test("a share that outlasts midnight counts against the new day", async ({ serve
   expect(await claim(server, "b")).toBeNull();
   await first.finish("escalated", { costUsd: 1.5 });
   expect((await claim(server, "b")).work.budgetLeftUsd).toBe(1);
+});
+
+test("a server that stood still for longer than a lease holds that against no runner", async ({ server }) => {
+  const { sessionId } = await queuedSession(server);
+  const runner = (await playRunner(server.api))!;
+  await server.settle();
+
+  const now = performance.now.bind(performance);
+  const stalled = vi.spyOn(performance, "now").mockImplementation(() => now() + 300_000);
+  onTestFinished(() => stalled.mockRestore());
+  server.clock.advance(300);
+  await runner.say("Still at work.");
+  await server.settle();
+
+  expect(await server.db.session.findUnique({ where: { id: sessionId } })).toMatchObject({
+    state: "running",
+    lostRunners: 0,
+  });
 });

@@ -1,7 +1,8 @@
-import { readdirSync } from "node:fs";
-import { readFile } from "node:fs/promises";
+import { readdirSync, readFileSync } from "node:fs";
+import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { execa } from "execa";
+import { globSync } from "tinyglobby";
 import { expect } from "vitest";
 import { WITH_SERVICES } from "@/runner/proof";
 import { childEnv, packageFile } from "@/system";
@@ -23,9 +24,9 @@ async function broken(files: Record<string, string>, changes: Record<string, str
   return { dir, commit: await git(dir, "rev-parse", "HEAD") };
 }
 
-async function repair({ server, startRunner }: Scene, within: string[] = []) {
+async function repair({ server, startRunner }: Scene, within: string[] = [], env = {}) {
   await server.settle();
-  const { failed, stderr } = await startRunner({}, ["--once"], within);
+  const { failed, stderr } = await startRunner(env, ["--once"], within);
   expect(failed, String(stderr)).toBe(false);
   const turns = await server.db.turn.findMany({ orderBy: { id: "asc" } });
   return { ...(await server.db.attempt.findFirstOrThrow()), transcript: turns.map(({ text }) => text).join("\n") };
@@ -108,6 +109,114 @@ test("a pytest class in a subfolder is repaired with only the repository set", a
 
   const attempt = await repair(scene);
   expect(attempt.status, attempt.transcript).toBe("fixed");
+});
+
+const UNLOADABLE = {
+  vitest: {
+    files: {
+      "package.json": '{ "type": "module" }',
+      "rates.js": "export const rate = 2;\n",
+      "till.js": 'import { rate } from "./rates.js";\nexport const total = (a) => a * rate;\n',
+      "till.test.js":
+        'import { expect, test } from "vitest";\nimport { total } from "./till.js";\ntest("doubles", () => expect(total(2)).toBe(4));\n',
+    },
+    fault: ["till.js", "./rates.js", "./rate.js"],
+    setUp: `ln -sfn ${packageFile("node_modules")} node_modules`,
+    run: `${tool("vitest")} run --reporter=junit --outputFile="$REPORT"`,
+  },
+  pytest: {
+    files: {
+      "pytest.ini": "[pytest]\n",
+      "rates.py": "RATE = 2\n",
+      "till.py": "from rates import RATE\n\ndef total(a):\n    return a * RATE\n",
+      "test_till.py": "from till import total\n\ndef test_doubles():\n    assert total(2) == 4\n",
+    },
+    fault: ["till.py", "from rates", "from rate"],
+    setUp: "true",
+    run: 'pytest-3 -p no:cacheprovider --junitxml="$REPORT"',
+  },
+  go: {
+    files: {
+      "go.mod": "module example.com/till\n\ngo 1.19\n",
+      "till.go": 'package till\n\nimport "strings"\n\nfunc Label(s string) string { return strings.ToUpper(s) }\n',
+      "till_test.go":
+        'package till\n\nimport "testing"\n\nfunc TestLabel(t *testing.T) {\n\tif Label("a") != "A" {\n\t\tt.Fatal("no")\n\t}\n}\n',
+    },
+    fault: ["till.go", '"strings"', '"strconv"'],
+    setUp: "true",
+    run: 'go test -json ./... > "$REPORT" 2>&1',
+  },
+};
+
+test.for(Object.keys(UNLOADABLE))(
+  "a broken import is repaired with %s, adds no test, and is confirmed by CI",
+  async (name, { scene }) => {
+    const {
+      files,
+      fault: [file, good, bad],
+      setUp,
+      run,
+    } = UNLOADABLE[name];
+    const { dir, commit } = await broken(files, { [file]: files[file].replace(good, bad) });
+    const REPORT = join(scene.root, "report");
+    async function runInCi(params: object) {
+      const env = childEnv({ REPORT, PYTHONDONTWRITEBYTECODE: "1" });
+      await execa("sh", ["-c", `${setUp}; ${run}`], { cwd: dir, env, extendEnv: false, reject: false });
+      scene.server.clock.advance(60);
+      return (await scene.server.upload(await readFile(REPORT), { project, ...params })).body;
+    }
+    scene.model.use([read(file), edit(file, bad, good), answer({ cause: "code" })]);
+    await scene.configure({ repository: dir, suites: [{ name, setupCommand: setUp }] });
+    expect(await runInCi({ commit })).toMatchObject({ result: "failed", summary: { total: 0 }, failures: [] });
+
+    const { id, status, transcript, fixBranch, fixCommit } = await repair(scene);
+
+    expect(status, transcript).toBe("fixed");
+    await git(dir, "checkout", "--quiet", fixBranch!);
+    await runInCi({ commit: fixCommit, branch: fixBranch });
+    await scene.server.settle();
+    expect((await scene.server.api.remediation.getById.query({ id })).rerunPassed).toBe(true);
+  },
+);
+
+test("submodules and LFS files are fetched, and packages are installed once", async ({ scene }) => {
+  const library = await createHistory({ "rate.txt": "2" });
+  const test = `import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { test } from "node:test";
+import { total } from "./till.mjs";
+import "tiny";
+const read = (path) => Number(readFileSync(path, "utf8"));
+test("multiplies", () => assert.equal(total(read("price.bin"), read("library/rate.txt")), 42));\n`;
+  const till = (sign: string) => ({ "till.mjs": `export const total = (a, b) => a ${sign} b;\n` });
+  const { dir, commit: add } = await createHistory({ ...till("*"), "till.test.mjs": test, "package.json": "{}" });
+  await git(dir, "lfs", "install", "--local");
+  await git(dir, "lfs", "track", "*.bin");
+  await git(dir, "-c", "protocol.file.allow=always", "submodule", "add", library.dir, "library");
+  await add("change", { ...till("+"), "price.bin": "21" });
+  await git(dir, "branch", "--move", "--force", "main");
+  // Stands in for npm, and says each time that it was run.
+  const npm = 'mkdir -p node_modules/tiny && touch node_modules/tiny/index.js && echo run >> "$HOME/installs"';
+  await writeFile(join(scene.root, "npm"), `#!/bin/sh\n${npm}\n`, { mode: 0o755 });
+  const [report, PATH] = [join(scene.root, "report.xml"), `${scene.root}:${process.env.PATH}`];
+  const testCommand = "node --test-reporter=junit --test-reporter-destination={report} {file}";
+  const inCi = `npm ci; ${testCommand.replace("{report}", report).replace("{file}", "till.test.mjs")}`;
+  await execa("sh", ["-c", inCi], { cwd: dir, env: { PATH, HOME: scene.root }, extendEnv: false, reject: false });
+  scene.model.use([read("till.mjs"), edit("till.mjs", "a + b", "a * b"), answer({ cause: "code" })]);
+  await scene.configure({
+    repository: dir,
+    suites: [{ name: "all", framework: "command", setupCommand: "npm ci", testCommand }],
+  });
+  await scene.server.upload(await readFile(report), { project, commit: await git(dir, "rev-parse", "HEAD") });
+
+  const attempt = await repair(scene, [], { PATH });
+
+  expect(attempt.status, attempt.transcript).toBe("fixed");
+  expect(await git(dir, "diff", "--name-only", "main", attempt.fixBranch!)).toBe("till.mjs");
+  const counts = globSync(`${scene.root}/work/sessions/*/*home/installs`, { absolute: true }).map((path) =>
+    readFileSync(path, "utf8"),
+  );
+  expect(counts).toEqual(["run\n"]);
 });
 
 test("tests that need PostgreSQL are repaired in the sandbox, where Claude's own run passes too", async ({ scene }) => {

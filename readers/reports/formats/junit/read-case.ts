@@ -1,7 +1,7 @@
 import { NAME_SEPARATOR, type Outcome } from "@/lib/contracts/results";
 import { attachmentAt } from "../../attachments";
 import type { Attachment, TestError, TestResult } from "../../results";
-import { detached, splitErrorText, stripColours } from "../../text";
+import { detached, loadFailure, plainError, splitErrorText, stripColours } from "../../text";
 import { numberOf, statusOfWord } from "../../values";
 import { type Case, nameCase, type Problem, SCRIPT_FILE } from "./name-case";
 
@@ -107,6 +107,21 @@ export function isLoadFailure({ attributes: { name = "", classname = "" }, suite
     `${classname} ${name}`.includes("Test suite failed to run") ||
     (name === suite.name && SCRIPT_FILE.test(name))
   );
+}
+
+/** pytest names a module, Go a package, and the others a file, each in a place of its own. */
+export function readLoadFailure({
+  attributes: { name = "", classname = "", file },
+  suite,
+  failures,
+}: Case): TestResult {
+  const script = [name, classname, suite.name].find((each) => SCRIPT_FILE.test(each));
+  const place = file ?? script ?? (name.startsWith("[") ? classname || suite.name : name);
+  const text = failures[0]?.text.trim() || (failures[0]?.attributes.message ?? "");
+  // pytest marks the lines of the error itself.
+  const marked = text.match(/(?<=^E {3}).*/gm)?.join("\n");
+  const failure = loadFailure(detached(place), detached(text));
+  return marked ? { ...failure, error: { ...plainError(marked), stack: text } } : failure;
 }
 
 export function readCase(testCase: Case): TestResult {

@@ -5,7 +5,7 @@ import { dateOf, earliest, numberOf } from "../../values";
 import type { Attributes } from "../../walk-xml";
 import type { Format, XmlReader } from "../format";
 import { type Case, describeSuite, noteProperty, type Problem, type Suite } from "./name-case";
-import { caseError, errorOfSkip, explainedBy, isLoadFailure, readCase } from "./read-case";
+import { caseError, errorOfSkip, explainedBy, isLoadFailure, readCase, readLoadFailure } from "./read-case";
 import { foldRetries, type Scope, scopeOf } from "./repeats";
 
 const MARKUP = /<testcase[\s/>]|<!\[CDATA\[|\]\]>|<!--|-->/g;
@@ -55,6 +55,7 @@ class JunitVisitor implements XmlReader {
   private readonly scopes: Scope[] = [];
   private readonly dismissed = new Map<TestResult, TestError>();
   private readonly runErrors: string[] = [];
+  private readonly unloaded: TestResult[] = [];
   private startedAt: Date | null = null;
   private seconds = 0;
   private redCount = 0;
@@ -90,8 +91,14 @@ class JunitVisitor implements XmlReader {
   }
 
   draft(): Draft {
-    const { startedAt, runErrors, results, scopes, dismissed } = this;
-    return { startedAt, durationMs: this.seconds * 1000, runErrors, ...foldRetries({ results, scopes, dismissed }) };
+    const { startedAt, runErrors, unloaded, results, scopes, dismissed } = this;
+    return {
+      startedAt,
+      durationMs: this.seconds * 1000,
+      runErrors,
+      unloaded,
+      ...foldRetries({ results, scopes, dismissed }),
+    };
   }
 
   private openRoot(name: string, attributes: Attributes): void {
@@ -139,7 +146,10 @@ class JunitVisitor implements XmlReader {
   private closeCase(): void {
     const testCase = this.cases.pop();
     if (!testCase) return;
-    if (isLoadFailure(testCase)) return this.addRunError(testCase.attributes.name ?? "", testCase.failures);
+    if (isLoadFailure(testCase)) {
+      this.unloaded.push(readLoadFailure(testCase));
+      return this.addRunError(testCase.attributes.name ?? "", testCase.failures);
+    }
     const open = this.suites.at(-1);
     if (open?.scope.repeats === "tries") {
       // pytest leaves a row with no name for a test that it did not finish: an old plugin's try, or the run's last.

@@ -138,6 +138,7 @@ async function readBlobEvents(lines: AsyncIterable<string>, readAttachment?: Rea
     testDir: config.configFile ? testDirOf(`${rootDir}/${textOf(config.configFile)}`, rootDir) : null,
     results: inPackage(results, rootDir),
     runErrors,
+    unloaded: unloadedIn(results, runErrors),
   };
 }
 

@@ -2,7 +2,7 @@ import { checkTestCount } from "../../refusals";
 import type { Draft, TestResult } from "../../results";
 import { dateOf, earliest, type Fields, fieldsOf, isFields, numberOf, objectsIn, textOf } from "../../values";
 import type { Format } from "../format";
-import { inPackage, printError, shardOf, testDirOf, toTestResult } from "./test-result";
+import { inPackage, printError, shardOf, testDirOf, toTestResult, unloadedIn } from "./test-result";
 
 function readPlaywrightJson(report: Fields): Draft {
   const [config, stats] = [fieldsOf(report.config), fieldsOf(report.stats)];
@@ -32,13 +32,15 @@ function readPlaywrightJson(report: Fields): Draft {
   }
 
   for (const suite of objectsIn(report, "suites")) visit(suite, textOf(suite.file) || textOf(suite.title), []);
+  const runErrors = Array.isArray(report.errors) ? report.errors.map(printError) : [];
   return {
     startedAt: runStart ?? firstTestStart,
     durationMs: numberOf(stats.duration),
     shard: shardOf(config.shard),
     testDir: testDirOf(textOf(config.configFile), textOf(config.rootDir)),
     results: inPackage(results, textOf(config.rootDir)),
-    runErrors: Array.isArray(report.errors) ? report.errors.map(printError) : [],
+    runErrors,
+    unloaded: unloadedIn(results, runErrors),
   };
 }
 

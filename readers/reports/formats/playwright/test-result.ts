@@ -3,7 +3,7 @@ import { NAME_SEPARATOR, type Outcome } from "@/lib/contracts/results";
 import { packageOfFolder, relativePath } from "../../paths";
 import { malformed, quote } from "../../refusals";
 import type { Attachment, TestError, TestResult, TestRun } from "../../results";
-import { plainError, splitErrorText } from "../../text";
+import { loadFailure, plainError, splitErrorText, stripColours } from "../../text";
 import { type Fields, fieldsOf, numberOf, objectsIn, outcomeOfStatus, textOf } from "../../values";
 
 export type PlaywrightTest = Pick<TestResult, "file" | "titlePath" | "variant" | "line"> & {
@@ -31,6 +31,16 @@ export function printError(value: unknown): string {
   const parts = [frames.length > 0 && fromStack.message.includes(head.trim()) ? fromStack.message : head];
   if (snippet) parts.push("", textOf(snippet));
   return [...parts, ...frames, ...(cause ? [`[cause]: ${printError(cause)}`] : [])].join("\n");
+}
+
+const TEST_FILE = /[^\s('"]+\.(?:spec|test)\.[cm]?[jt]sx?\b/;
+
+/** Playwright runs nothing if one file does not load. The error's stack or its words name that file. */
+export function unloadedIn(results: readonly TestResult[], runErrors: readonly string[]): TestResult[] {
+  return (results.length > 0 ? [] : runErrors).flatMap((text) => {
+    const file = TEST_FILE.exec(stripColours(text.slice(0, 8000)))?.[0];
+    return file ? loadFailure(file.replace(/^file:\/\//, ""), text) : [];
+  });
 }
 
 function failingSteps(parent: Fields): string[] {
