@@ -13,6 +13,7 @@ import {
   shardOf,
   testDirOf,
   toTestResult,
+  unloadedIn,
 } from "./test-result";
 
 type Steps = Fields & { steps: Fields[] };
