@@ -17,7 +17,7 @@ const PNPM_FOR_LOCK: Record<string, string> = { "5": "7", "6": "8" };
 function managerAt(tree: Tree, folder: string): Manager | null {
   const has = (name: string): boolean => tree.entries.has(posix.join(folder, name));
   const read = (name: string): string => tree.read(posix.join(folder, name));
-  const [, named, version] = /^(\w+)@(\d+\.\d+\.\d+)/.exec(manifestOf(tree, folder).packageManager) ?? [];
+  const [, named, version] = /^(\w+)@(\d+\.\d+\.\d+(?:-[\w.]+)?)/.exec(manifestOf(tree, folder).packageManager) ?? [];
   if (has("pnpm-lock.yaml")) {
     const lock = /^lockfileVersion: ['"]?(\d+)/m.exec(read("pnpm-lock.yaml"))?.[1] ?? "";
     const from = `pnpm@${named === "pnpm" ? version : (PNPM_FOR_LOCK[lock] ?? "9")}`;

@@ -114,8 +114,57 @@ test("a lead filters the history, shares the view and follows a bar to its attem
   await expect(page.getByLabel("Status")).toHaveValue("fixed");
   await expect(rows(page)).toHaveText([/pays/]);
   await page.getByLabel("To", { exact: true }).fill("2020-01-01");
+  await page.getByLabel("From", { exact: true }).fill("2021-01-01");
+  await expect(page.getByText("The period ends before it begins")).toBeVisible();
+  await expect(page.getByRole("link", { name: "Export CSV" })).toBeHidden();
+  await page.getByLabel("From", { exact: true }).fill("");
   await page.getByRole("button", { name: "Clear the filters" }).click();
   await expect(rows(page)).toHaveCount(4);
+});
+
+test("a shared link with days shows the same rows in another time zone", async ({ pageAs, product, project }) => {
+  await (await (await requestFix(product, project, [CHECKOUT])).claim()).finish("escalated");
+  // These two are 25 hours apart, so they never have the same day.
+  const [timezoneId, other] = ["Pacific/Kiritimati", "Pacific/Pago_Pago"];
+  const [sender, reader] = [await pageAs("viewer", { timezoneId }), await pageAs("viewer", { timezoneId: other })];
+  const [{ triggeredAt }] = (await product.api.remediation.list.query({ project })).items;
+  await sender.goto(routes.remediations(project));
+  for (const end of ["From", "To"]) {
+    const day = new Date(triggeredAt).toLocaleDateString("en-CA", { timeZone: timezoneId });
+    await sender.getByLabel(end, { exact: true }).fill(day);
+  }
+  await expect(sender).toHaveURL(/[?&]to=/);
+  await reader.goto(sender.url());
+  await expect(reader.getByText(`in ${timezoneId}`)).toBeVisible();
+  await expect(rows(reader)).toHaveText([/completes checkout/]);
+});
+
+test("an attempt without a fix says why and what next, and a later round shows the earlier as earlier", async ({
+  engineer: page,
+  product,
+  project,
+}) => {
+  const { attemptId, sessionId, claim } = await requestFix(product, project, [CHECKOUT]);
+  const goOn = () => product.api.sessions.send.mutate({ sessionId, text: "Go on." });
+  const first = await claim();
+  await first.finish("escalated", resultOf(first.work, "escalated", { rootCause: "", description: "" }));
+  await page.goto(routes.attempt(project, attemptId));
+  const main = page.getByRole("main");
+  await expect(main).toContainText("This needs a personIt ended as escalated.To go on, write to Claude");
+  await expect(main.getByRole("heading", { name: "Cause" })).toBeHidden();
+
+  await goOn();
+  await expect(main.getByText("Earlier round")).toBeVisible();
+  await expect(main).not.toContainText(/This needs a person|Escalated/);
+  await (await claim()).finish("cancelled");
+  await expect(main).toContainText(/This attempt was stopped.*Write to Claude below to continue it/);
+
+  await goOn();
+  const last = await claim();
+  for (const { id } of (await last.poll()).messages)
+    await last.emit({ type: "command", commandId: id, status: "COMPLETE" });
+  await last.finish("fixed", { missedChange: "It failed 2 of 10 reruns." });
+  await expect(main).toContainText("The last change was not publishedIt failed 2 of 10 reruns.");
 });
 
 test("odd names, errors and model output show as text and break no layout", async ({

@@ -29,7 +29,8 @@ test("an engineer follows a session, gives a hint, stops it and continues it", a
   const { sessionId, claim } = await requestFix(product, project, [CHECKOUT]);
   const runner = await claim();
   await page.addInitScript(hearOneSentence);
-  await page.goto(routes.session(project, sessionId));
+  const response = await page.goto(routes.session(project, sessionId));
+  expect(response?.headers()["permissions-policy"]).toContain("microphone=(self)");
   const log = page.getByRole("log");
   await expect(log).toBeVisible();
 

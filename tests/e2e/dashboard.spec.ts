@@ -36,6 +36,7 @@ test("Home fills when the first report lands, and a fix is three clicks away", a
   await expect(page.getByRole("region", { name: "Verdict" })).toContainText(/This failure is new.*Last pass1111111/);
   await page.getByRole("button", { name: "Request Claude Fix" }).click();
   await page.getByLabel("Notes for Claude").fill("Look at the rounding.");
+  await page.mouse.click(5, 5);
   await page.getByRole("button", { name: "Send request" }).click();
 
   const session = page.getByRole("link", { name: "Open the session" });
@@ -58,13 +59,13 @@ test("a shared address restores the view, and a viewer is offered no change", as
     { title: "adds up", error: TOTAL },
     { title: "signs in", outcome: "flaky" as const },
   ];
-  await send(product, project, failing, { branch: "feature/a&b" });
+  await send(product, project, failing, { branch: "feature/a&b", runId: 812, runAttempt: 2 });
 
   await engineer.goto(routes.reports(project));
   await engineer.getByLabel("Branch", { exact: true }).selectOption("feature/a&b");
   await expect(engineer).toHaveURL(/branch=/);
   await viewer.goto(engineer.url());
-  await expect(rowsOf(viewer, "Reports")).toHaveText([/Failed.*feature\/a&b/]);
+  await expect(rowsOf(viewer, "Reports")).toHaveText([/Failed.*feature\/a&b.*run 812 \(attempt 2\)/]);
 
   await rowsOf(engineer, "Reports").getByRole("link", { name: "feature/a&b" }).click();
   await engineer.getByLabel("Class").selectOption("FLAKY");
@@ -86,7 +87,8 @@ test("an engineer copies a failure, quarantines its test and marks its cause as 
   const page = await pageAs("engineer", { permissions: ["clipboard-read", "clipboard-write"] });
   const clipboard = () => page.evaluate(() => navigator.clipboard.readText());
   const tests = [{ title: "adds up", error: TOTAL }];
-  await page.goto(routes.failure(project, (await send(product, project, tests)).failures[0].id));
+  const report = await send(product, project, tests);
+  await page.goto(routes.failure(project, report.failures[0].id));
   await page.getByRole("button", { name: "Copy rerun command" }).click();
   await expect.poll(clipboard).toMatch(/^npx playwright test .*adds up/);
   await page.getByRole("button", { name: "Copy as prompt" }).click();
@@ -97,8 +99,13 @@ test("an engineer copies a failure, quarantines its test and marks its cause as 
   await page.getByRole("button", { name: "Quarantine the test" }).click();
   await expect(page.getByRole("button", { name: "Lift the quarantine" })).toBeVisible();
   expect((await send(product, project, tests, { runId: 2 })).failures[0].quarantined).toBe(true);
+  const marked = async () =>
+    (await product.api.dashboard.failureGroups.query({ project, reportId: report.id })).items[0]?.failures[0]
+      ?.quarantined;
+  expect(await marked()).toBe(true);
   await page.getByRole("button", { name: "Lift the quarantine" }).click();
   await expect(page.getByRole("button", { name: "Quarantine", exact: true })).toBeVisible();
+  expect(await marked()).toBe(false);
 
   await page.getByRole("link", { name: "All failures like this" }).click();
   await page.getByLabel("Note", { exact: true }).fill("The rates service is being replaced.");

@@ -1,3 +1,4 @@
+import { routes } from "@/lib/routes";
 import { accepts, type AgentServer, answers, startAgentServer } from "../support/agent-server";
 import { playwrightReport } from "../support/reports";
 import { test as base, expect, expectSoundPage } from "./support";
@@ -35,6 +36,10 @@ test(
     for (const branch of ["feature/search", `feature/${"long-".repeat(40)}name`]) await fail(branch);
     await expect.poll(async () => (await product.api.health.get.query()).status).toBe("degraded");
 
+    await viewer.goto(routes.reports(project));
+    await expect(viewer.getByRole("row", { name: "feature/<b>cart</b>" })).toContainText(/Refused|Not delivered/);
+    await expect(viewer.getByRole("table", { name: "Reports" })).not.toContainText("Notified");
+
     await viewer.goto("/health");
     await expect(viewer.getByText("3 sends in a row failed", { exact: true })).toBeVisible();
     await expect(viewer.getByRole("region", { name: "Permanently failed" })).toContainText("feature/<b>cart</b>");
@@ -56,5 +61,8 @@ test(
     // One of four sends worked, which is no health yet.
     await expect(admin.getByText("Recovering", { exact: true })).toBeVisible();
     await expect(admin.getByText("No alert is open.")).toBeVisible();
+
+    await viewer.goto(routes.metrics(project));
+    await expect(viewer.getByRole("link", { name: /^Cost per fix/ })).toContainText("Unknown");
   },
 );

@@ -78,8 +78,9 @@ test("a token is shown once and revoked", async ({ admin, product }) => {
   await admin.getByRole("button", { name: "New token" }).click();
   await admin.getByLabel("Name").fill("Weekly digest");
   await admin.getByLabel("Scope").selectOption("read");
-  await admin.getByRole("button", { name: "Create token" }).click();
+  await admin.getByRole("button", { name: "Create token" }).dblclick({ delay: 0 });
   const token = await admin.getByRole("group", { name: "Token" }).innerText();
+  expect((await product.api.access.tokens.query()).filter(({ name }) => name === "Weekly digest")).toHaveLength(1);
   const { api } = apiClient(product.url, token);
   expect(await api.access.me.query()).toMatchObject({ grant: "read" });
   await admin.getByRole("button", { name: "Done" }).click();
@@ -90,4 +91,10 @@ test("a token is shown once and revoked", async ({ admin, product }) => {
   await admin.getByRole("button", { name: "Revoke token" }).click();
   await expect(admin.getByRole("dialog")).toBeHidden();
   await expect(api.access.me.query()).rejects.toThrow("Sign in");
+});
+
+test("a token for a project that does not exist is marked", async ({ admin, product }) => {
+  await product.api.access.createToken.mutate({ name: "Mistyped", scope: "upload", project: "shpo" });
+  await admin.goto(routes.tokens);
+  await expect(admin.getByRole("row", { name: "Mistyped" })).toContainText("No such project");
 });

@@ -170,6 +170,33 @@ test("an admin changes the server's settings", async ({ admin, product }) => {
   await save(admin);
   expect((await product.api.config.getServer.query()).settings.queueAlertSize).toBe(75);
   await expectSoundPage(admin, "server-settings");
+
+  for (const alertWebhookUrl of [`${product.url}/hook`, ""]) {
+    await product.api.config.updateServer.mutate({ settings: { alertWebhookUrl } });
+  }
+  await admin.reload();
+  await admin.getByRole("tab", { name: "Change history" }).click();
+  await expect(admin.getByText("Restore leaves out Webhook")).toBeVisible();
+});
+
+test("edits outlast Back, and the history shows what changed in a long list", async ({ admin, product, project }) => {
+  const patterns = Array.from({ length: 40 }, (_, index) => `^legacy/area-${index}/`);
+  for (const exclusionPatterns of [patterns, patterns.with(-1, "^drafts/")]) {
+    await product.api.config.update.mutate({ project, settings: { exclusionPatterns } });
+  }
+  await admin.goto(routes.home(project));
+  await admin.getByRole("link", { name: "Settings", exact: true }).click();
+  await admin.getByLabel("Minimum failure rate").fill("35");
+  await admin.goBack();
+  await expect(admin).toHaveURL(routes.home(project));
+  await admin.goForward();
+  await expect(admin.getByLabel("Minimum failure rate")).toHaveValue("35");
+  await save(admin);
+
+  await admin.getByRole("tab", { name: "Change history" }).click();
+  await expect(admin.getByRole("row", { name: "^drafts/" })).toContainText(
+    "Excluded tests: removed ^legacy/area-39/added ^drafts/Restore",
+  );
 });
 
 test("an admin renames a project, then deletes it", async ({ admin, viewer, product, project, consoleErrors }) => {

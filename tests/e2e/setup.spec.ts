@@ -1,8 +1,10 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
+import type { Page } from "@playwright/test";
 import { execa } from "execa";
 import { routes } from "@/lib/routes";
 import { childEnv } from "@/system";
+import { freePort } from "../support/postgres.mjs";
 import { playwrightReport } from "../support/reports";
 import { createShop } from "../support/shop";
 import {
@@ -15,19 +17,22 @@ import {
   startProduct,
   test,
 } from "./support";
-import { startIdentityProvider } from "./support/identity-provider";
+import { startGitHubLogin, startOidcProvider } from "./support/identity-provider";
 
 // A new install of its own: no account yet, a runner with no key, and sign-in providers.
 let install: Product;
-let provider: Awaited<ReturnType<typeof startIdentityProvider>>;
+let github: Awaited<ReturnType<typeof startGitHubLogin>>;
+let oidc: Awaited<ReturnType<typeof startOidcProvider>>;
 
 test.beforeAll(async () => {
-  provider = await startIdentityProvider();
-  install = await startProduct({ ...provider.env, REGREEN_RUNNERS: "1" });
+  const PORT = String(await freePort());
+  [github, oidc] = [await startGitHubLogin(), await startOidcProvider(`http://127.0.0.1:${PORT}`)];
+  install = await startProduct({ ...github.env, ...oidc.env, PORT, REGREEN_RUNNERS: "1" });
 });
 test.afterAll(async () => {
   await install.stop();
-  provider.stop();
+  github.stop();
+  oidc.stop();
 });
 
 test("the printed link leads a new admin to a first report and a tried repository", async ({ page }) => {
@@ -75,28 +80,43 @@ test("the printed link leads a new admin to a first report and a tried repositor
   await shop.remove();
 });
 
-for (const [name, account] of [
-  ["GitHub", "github"],
-  ["single sign-on", "oidc"],
-]) {
-  test(`${name} admits an invited person by a verified address, and nobody else`, async ({ page }) => {
-    const email = await createAccount(install, "viewer", account);
-    const wanted = install.url + routes.settings("default");
-    async function signInAs(visitor: typeof provider.visitor) {
-      Object.assign(provider.visitor, visitor);
-      await page.goto(wanted);
-      await page.getByRole("button", { name: `Continue with ${name}` }).click();
-    }
-
-    for (const visitor of [
-      { email, verified: false },
-      { email: "stranger@example.com", verified: true },
-    ]) {
-      await signInAs(visitor);
-      await expect(page.getByText("No active account has an email address")).toBeVisible();
-    }
-    await signInAs({ email, verified: true });
-    await expect(page).toHaveURL(wanted);
-    await expect(page.getByRole("button", { name: `Account: ${account}` })).toBeVisible();
-  });
+/** Signs in anew from a page that needs it, and expects to be let in as `account`, or else to be turned away. */
+async function expectSignIn(page: Page, provider: string, account: string | null) {
+  const wanted = install.url + routes.settings("default");
+  await page.context().clearCookies();
+  await page.goto(wanted);
+  await page.getByRole("button", { name: `Continue with ${provider}` }).click();
+  if (!account) return expect(page.getByText("No active account has an email address")).toBeVisible();
+  await expect(page).toHaveURL(wanted);
+  await expect(page.getByRole("button", { name: `Account: ${account}` })).toBeVisible();
 }
+
+test("GitHub admits an invited person by a verified address, and nobody else", async ({ page }) => {
+  const email = await createAccount(install, "viewer", "github");
+  for (const [visitor, account] of [
+    [{ email, verified: false }, null],
+    [{ email: "stranger@example.com", verified: true }, null],
+    [{ email, verified: true }, "github"],
+  ] as const) {
+    Object.assign(github.visitor, visitor);
+    await expectSignIn(page, "GitHub", account);
+  }
+});
+
+test("a real OIDC provider admits by the standard's claim, Cognito's and Entra's, and by no other", async ({
+  page,
+}) => {
+  const email = await createAccount(install, "viewer", "oidc");
+  for (const [id_token, userinfo, account] of [
+    [{}, { email, email_verified: false }, null],
+    [{}, { email, email_verified: "false" }, null],
+    [{ email }, { email }, null],
+    [{}, { email: "stranger@example.com", email_verified: true }, null],
+    [{}, { email, email_verified: true }, "oidc"],
+    [{}, { email, email_verified: "true" }, "oidc"],
+    [{ email, xms_edov: true }, { email }, "oidc"],
+  ] as const) {
+    Object.assign(oidc.claims, { id_token, userinfo });
+    await expectSignIn(page, "single sign-on", account);
+  }
+});

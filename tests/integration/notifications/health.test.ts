@@ -72,6 +72,10 @@ describe("health", () => {
       ]),
     );
 
+    await regreen.db.notificationSend.createMany({ data: sends.slice(0, 1) });
+    await regreen.after(60);
+    expect(JSON.stringify(await regreen.api.health.alerts.query())).toContain("50% of 6 sends succeeded");
+
     await regreen.after(3601);
     expect(await regreen.alertTitles()).toEqual([]);
     expect(await regreen.api.health.get.query()).toMatchObject({ successRate: null, p95Ms: null });

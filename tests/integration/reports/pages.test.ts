@@ -161,3 +161,10 @@ test("runs that began at the same moment are paged without loss", async ({ serve
     first.items.slice(0, 40).map(({ id }) => id),
   );
 });
+
+test("the default branch stays first in the branch filter after 200 newer branches", async ({ server }) => {
+  await run(server, [{ title: "a" }]);
+  for (let number = 1; number <= 200; number++) await run(server, [{ title: "a" }], { branch: `feature-${number}` });
+  const { branches } = await server.api.dashboard.lanes.query({ project });
+  expect([branches.length, ...branches.slice(0, 2)]).toEqual([200, "main", "feature-200"]);
+});

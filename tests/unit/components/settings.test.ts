@@ -53,6 +53,7 @@ test("a secret is hidden whole or in part, as declared, and then cannot be resto
   const declared = { ...PROJECT_SETTINGS, ...SERVER_SETTINGS };
   const restorable = Object.keys(hidden).filter((name) => isRestorable(hidden[name], declared[name]));
   expect(restorable).toEqual(["setupCommand", "exclusionPatterns"]);
+  expect(hideSecrets({ setupCommand: "mysql -pSECRET shop < seed.sql" }).setupCommand).not.toContain("SECRET");
   expect(hideSecrets({ alertWebhookUrl: "" })).toEqual({ alertWebhookUrl: "" });
 });
 

@@ -40,6 +40,10 @@ test.skipIf(!which.sync("tmux", { nothrow: true }))(
       return { session, tmux: new Tmux((await api.terminals.get.query(session)).agent!.tmuxSession) };
     }
 
+    await work([]);
+    await api.terminals.prove.mutate({ attemptId, description: "Nothing." });
+    expect((await ends("escalated")).missedChange).toContain("there is nothing to prove");
+
     const outside = join(scene.root, "report.json");
     const first = await work([
       bash("env; ls /tmp/tmux-$(id -u) | sed s/^/socket:/; echo '// looked at' >> src/till.mjs"),
