@@ -42,6 +42,16 @@ function unlocked(tree: Tree, folder: string): Manager {
     : { name: "npm", install: "npm install --no-package-lock" };
 }
 
+/** As by a Playwright configuration whose web server is `pnpm dev`. */
+function isCalledByTests(tree: Tree, dir: string, manager: string): boolean {
+  const isConfig = (path: string): boolean => /\.config\.[cm]?[jt]s$/.test(path) && path.startsWith(dir);
+  const call = new RegExp(`(["'\`]|&& )${manager} `);
+  return [...tree.entries.keys()].some((path) => isConfig(path) && call.test(tree.read(path)));
+}
+
+const keepManager = (name: string, from: string): string =>
+  `npm install --global --prefix node_modules/.manager ${from} && ln -sf ../.manager/bin/${name} node_modules/.bin/`;
+
 /** `buildsFirst`: CI runs a build before these tests. */
 export function nodeSetUp(tree: Tree, dir: string, buildsFirst: boolean): string {
   const above = foldersUpFrom(dir);
@@ -58,7 +68,8 @@ export function nodeSetUp(tree: Tree, dir: string, buildsFirst: boolean): string
     ...(builds ? [`${name} run build`] : []),
     ...(!builds && root === dir && isBuild ? [`${name} run pretest`] : []),
   ];
-  const line = from ? `npx --yes --package ${from} --call ${shellWord(steps.join(" && "))}` : steps.join(" && ");
+  const installs = from ? `npx --yes --package ${from} --call ${shellWord(steps.join(" && "))}` : steps.join(" && ");
+  const line = from && isCalledByTests(tree, dir, name) ? `${installs} && ${keepManager(name, from)}` : installs;
   return root === dir ? line : `cd ${posix.relative(`/${dir}`, `/${root}`)} && ${line}`;
 }
 

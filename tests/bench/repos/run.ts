@@ -61,9 +61,11 @@ async function repair({ name, commit: green, fault, ci }: (typeof cases)[number]
   const ended = async () =>
     (await server.api.remediation.list.query({ project })).items.find(({ status }) => !isOpen(status));
   const { id } = await eventually("the attempt's end", ended, 1800);
-  const { status, error, fixes } = await server.api.remediation.getById.query({ id });
+  const { status, error, fixes, sessionId } = await server.api.remediation.getById.query({ id });
   rmSync(dir, { recursive: true, force: true });
-  const why = error ?? fixes.map(({ reason }) => reason).join("\n");
+  const { turns } = await server.api.sessions.get.query({ sessionId });
+  const said = turns.filter(({ actor }) => actor !== "agent").map(({ text }) => text.slice(-600));
+  const why = [error ?? [], fixes.map(({ reason }) => reason), "The session:", said].flat().join("\n");
   return { status, note: `${formatDuration(Date.now() - began)}${status === "fixed" ? "" : `\n${why}`}` };
 }
 
@@ -71,7 +73,7 @@ let fixed = 0;
 try {
   for (const each of chosen) {
     const { status, note } = await repair(each).catch(({ message }) => ({ status: "not tried", note: message }));
-    console.log(`${each.name.padEnd(38)}${each.kind.padEnd(34)}${status.padEnd(12)}${note}`);
+    console.log(`${each.name.padEnd(38)}${each.kind.padEnd(36)}${status.padEnd(12)}${note}`);
     fixed += Number(status === "fixed");
   }
 } finally {

@@ -60,6 +60,8 @@ test.for([
   [{ "yarn.lock": "# yarn lockfile v1" }, /yarn@1 .*--frozen-lockfile/],
   [{ "yarn.lock": "#\n__metadata:" }, /cli-dist@4 .*YARN_NODE_LINKER=node-modules/],
   [{ "pnpm-lock.yaml": "lockfileVersion: '6.0'" }, /pnpm@8 /],
+  [{ "pnpm-lock.yaml": "", "package.json": manifest({ packageManager: "pnpm@10.1.0-0+sha" }) }, /pnpm@10.1.0-0 /],
+  [{ "pnpm-lock.yaml": "", "playwright.config.ts": "command: 'pnpm dev'" }, /ln -sf \S+\/pnpm node_modules\/.bin\/$/],
   [{}, /^npm install --no-package-lock$/],
 ] as const)("%j decides how packages are installed", ([lock, command]) => {
   expect(detectSuites(treeOf({ "package.json": "{}", "a.test.js": VITEST, ...lock }))[0]?.setupCommand).toMatch(
