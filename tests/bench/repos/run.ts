@@ -63,7 +63,7 @@ async function repair({ name, commit: green, fault, ci }: (typeof cases)[number]
   const { id } = await eventually("the attempt's end", ended, 1800);
   const { status, error, fixes, sessionId } = await server.api.remediation.getById.query({ id });
   rmSync(dir, { recursive: true, force: true });
-  const { turns } = await server.api.sessions.get.query({ sessionId });
+  const turns = await server.api.sessions.turns.query({ sessionId });
   const said = turns.filter(({ actor }) => actor !== "agent").map(({ text }) => text.slice(-600));
   const why = [error ?? [], fixes.map(({ reason }) => reason), "The session:", said].flat().join("\n");
   return { status, note: `${formatDuration(Date.now() - began)}${status === "fixed" ? "" : `\n${why}`}` };
@@ -82,5 +82,8 @@ try {
   rmSync(root, { recursive: true, force: true });
 }
 reportTargets([
-  [`Proven with only the repository set: ${fixed} of ${chosen.length}; target all but one`, fixed >= chosen.length - 1],
+  [
+    `Proven with only the repository set: ${fixed} of ${chosen.length}; target all but one`,
+    fixed >= Math.max(1, chosen.length - 1),
+  ],
 ]);
