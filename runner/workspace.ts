@@ -12,6 +12,7 @@ import { childEnv, findBrowser } from "@/system";
 import type { RunnerConfig } from "./config";
 import { chooseSuite, type Failing } from "./detect";
 import { fillExternals } from "./git/externals";
+import { fetchBranch } from "./git/remote";
 import { Repository } from "./git/repository";
 import { readTree } from "./git/tree";
 import type { HeldLease } from "./link/hold-lease";
@@ -72,8 +73,9 @@ export async function openSite(
   for (const path of Object.values(paths)) await mkdir(path, { recursive: true });
   await utimes(folder, new Date(), new Date());
 
-  async function tokens(): Promise<ForgeToken[]> {
-    const lent = await call("gitToken", { lease }, signal);
+  async function tokens(url: string): Promise<ForgeToken[]> {
+    // An App's token reaches the one repository, and no submodule.
+    const lent = url === work.settings.repository && (await call("gitToken", { lease }, signal));
     return lent ? [...config.forge, lent] : config.forge;
   }
   const stores = CREDENTIAL_STORES.map((name) => join(homedir(), name));
@@ -135,9 +137,10 @@ export async function enterSuite(site: Site, commit: string, failing: Failing): 
 }
 
 /** A fork's commit could name any repository that the runner may read. A set-up command may fetch them itself. */
-function completerOf({ repository, suite, isFork, signal }: Site): NonNullable<ProjectOptions["complete"]> {
+function completerOf({ repository, settings, suite, isFork, signal }: Site): NonNullable<ProjectOptions["complete"]> {
   const submodules = !isFork && !/\bsubmodule\b/.test(suite.setupCommand);
-  return (root, commit) => fillExternals(repository, commit, root, { submodules, signal });
+  const trusted = (): Promise<string | null> => fetchBranch(repository, settings.defaultBranch, signal);
+  return (root, commit) => fillExternals(repository, commit, root, { submodules, trusted, signal });
 }
 
 /** How project code is run in the agent's clone, or for the proof. */

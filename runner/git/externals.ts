@@ -52,6 +52,8 @@ async function fillLfs(repository: Repository, commit: string, root: string, sig
 export interface Filling {
   /** Whether to fetch submodules at all. */
   submodules: boolean;
+  /** The default branch's tip. The runner's credentials fetch only the addresses that it names. */
+  trusted: () => Promise<string | null>;
   signal: AbortSignal;
 }
 
@@ -74,10 +76,16 @@ export async function fillExternals(
     await fillLfs(repository, commit, root, filling.signal).catch(explain(`the LFS files of ${repository.url}`));
   if (!filling.submodules || depth >= MAX_DEPTH || !entries.has(".gitmodules")) return;
 
+  const tip = depth === 0 ? await filling.trusted() : commit;
+  const allowed = tip ? [...(await urlsByPath(repository, tip)).values()] : [];
   for (const [path, given] of await urlsByPath(repository, commit)) {
     const { id = "", kind } = entries.get(path) ?? {};
     const url = submoduleUrl(repository.url, given);
     if (kind !== "submodule") continue;
+    if (!allowed.includes(given))
+      throw new Problem(
+        `The submodule ${path} has an address that the default branch does not name, so it is not fetched.`,
+      );
     // It would let a commit read any repository on the runner's disk.
     if ((isLocal(url) || !url.includes(":")) && !isLocal(repository.url))
       throw new Problem(`The submodule ${path} names a local path, which a runner does not read.`);

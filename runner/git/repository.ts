@@ -17,7 +17,7 @@ export class Repository {
     /** The project's repository. It is named on each command and never stored. */
     readonly url: string,
     /** Asked before each remote call, since a token may be short-lived. */
-    private readonly tokens: () => Promise<ForgeToken[]>,
+    private readonly tokens: (url: string) => Promise<ForgeToken[]>,
   ) {}
 
   /** The same objects, fetched from another address. */
@@ -42,7 +42,7 @@ export class Repository {
 
   /** Runs with the credentials. */
   async remote(args: string[], signal?: AbortSignal): Promise<string> {
-    return runGit(args, { signal, env: { GIT_DIR: this.path }, remote: await this.tokens() });
+    return runGit(args, { signal, env: { GIT_DIR: this.path }, remote: await this.tokens(this.url) });
   }
 
   /** The output, or null where git answers no. */

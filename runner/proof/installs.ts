@@ -63,6 +63,8 @@ interface SetUp {
   tree: Tree;
   /** The command's own. */
   home: string | undefined;
+  /** Claude has had that home, and may have left settings or packages in it. What is installed there is not kept. */
+  isTouched?: boolean;
 }
 
 /** Its folder is one that project code cannot write to. A copy is taken before any test, or Claude, has run. */
@@ -77,7 +79,7 @@ export class Installs {
   }
 
   /** Says whether `run`, which throws if the set-up fails, was spared. */
-  async setUp({ command, root, tree, home = "" }: SetUp, run: () => Promise<void>): Promise<boolean> {
+  async setUp({ command, root, tree, home = "", isTouched }: SetUp, run: () => Promise<void>): Promise<boolean> {
     const key = installKey(command, tree);
     const known = key ? this.kept.get(key) : undefined;
     const isUsable = key && known && (known.onlyFor ?? home) === home;
@@ -87,7 +89,7 @@ export class Installs {
     await run();
     // A package's own script may have written into the project, or put a link in a folder's place.
     const isPlain = (path: string): boolean => existsSync(path) && realpathSync(path) === path;
-    if (!key || !isPlain(root) || before !== JSON.stringify([...stampsOf(root)])) return false;
+    if (!key || isTouched || !isPlain(root) || before !== JSON.stringify([...stampsOf(root)])) return false;
     const folders = manifestFolders(tree).filter((folder) => isPlain(join(root, folder, "node_modules")));
     const caches = existsSync(join(home, ".cache")) ? readdirSync(join(home, ".cache")) : [];
     const onlyFor = caches.every((name) => MANAGERS_OWN.test(name)) ? undefined : home;

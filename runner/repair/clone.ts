@@ -32,7 +32,7 @@ async function runSetup({ site, say }: Session, folder: string): Promise<void> {
   );
 }
 
-async function freshClone(session: Session, head: string): Promise<CloneState> {
+async function freshClone(session: Session, head: string, isTouched: boolean): Promise<CloneState> {
   await remember(session.site, { clone: null });
   const { site, spent } = session;
   const folder = await makeClone(site, head);
@@ -40,6 +40,7 @@ async function freshClone(session: Session, head: string): Promise<CloneState> {
     root: site.paths.clone,
     tree: await readTree(site.repository.path, head),
     home: site.paths.agentHome,
+    isTouched,
   };
   const began = performance.now();
   await site.installs.setUp({ ...place, command: site.suite.setupCommand }, () => runSetup(session, folder));
@@ -54,7 +55,7 @@ async function freshClone(session: Session, head: string): Promise<CloneState> {
 export async function prepareClone(session: Session, head: string, { keepUnpushed = false } = {}): Promise<CloneState> {
   const { clone: kept, start } = await recall(session.site);
   const usable = [kept, kept && keepUnpushed ? start : null].find((state) => state?.head === head);
-  const clone = usable ?? (await freshClone(session, head));
+  const clone = usable ?? (await freshClone(session, head, Boolean(kept ?? start)));
   await remember(session.site, { clone, start: clone });
   return clone;
 }

@@ -75,7 +75,8 @@ export async function fetchFixLine(session: Session): Promise<FixLine> {
   const tested = merge && merge.commit === (session.work.stored?.pushed?.baseCommit ?? merge.commit) ? merge : null;
   const line = await findLine(session, tested);
   await enterSuite(session.site, line.base, { workflow: notification.workflow, test: notification.failedTests[0] });
-  if (manual) await noteFork(session);
+  // After a rebase the failing commit is on no branch, but a round on the new tip never runs it.
+  if (manual && session.work.stored?.reason !== "moved") await noteFork(session);
   return { ...line, tested: line.base === tested?.merge ? tested : null };
 }
 
@@ -152,7 +153,9 @@ export async function pushFixLine(session: Session, line: FixLine): Promise<Push
   try {
     await pushCommit(site.repository, { commit: head, branch }).catch(async (error: unknown) => {
       const signed =
-        error instanceof PushRefused && error.wantsSignatures && (await pushSigned(session, { branch, base, head }));
+        error instanceof PushRefused &&
+        error.wantsSignatures &&
+        (await pushSigned(session, { branch, base, head }, line));
       if (!signed) throw error;
       headCommit = signed;
     });

@@ -23,16 +23,20 @@ async function changesOf(repository: Repository, commit: string): Promise<Signed
 export async function pushSigned(
   { site: { repository, signal }, held }: Session,
   { branch, base, head }: Record<"branch" | "base" | "head", string>,
+  proven: Record<"base" | "head", string>,
 ): Promise<string | null> {
   const treeOf = (commit: string): Promise<string> => repository.local(["rev-parse", `${commit}^{tree}`]);
   const tip = await fetchBranch(repository, branch, signal);
-  const all = (await repository.local(["rev-list", "--reverse", `${base}..${head}`])).split("\n");
+  const list = async (range: string): Promise<string[]> =>
+    (await repository.local(["rev-list", "--reverse", range])).split("\n");
+  // Commits that were proven on a merge have other ids there.
+  const [all, asProven] = [await list(`${base}..${head}`), await list(`${proven.base}..${proven.head}`)];
   // An earlier lease may have got part of the way.
   const [trees, reached] = [await Promise.all([base, ...all].map(treeOf)), await treeOf(tip ?? base)];
   if (!trees.includes(reached)) throw new PushRefused(`${branch} has commits from someone else. Request a new fix.`);
   let parent: string | null = tip ?? base;
   for (const commit of all.slice(trees.lastIndexOf(reached))) {
-    const message = `${(await repository.local(["log", "-1", "--format=%B", commit])).trim()}\n\n${provenAs(commit)}`;
+    const message = `${(await repository.local(["log", "-1", "--format=%B", commit])).trim()}\n\n${provenAs(asProven[all.indexOf(commit)] ?? commit)}`;
     const wanted: SignedCommit = { branch, parent, message, files: await changesOf(repository, commit) };
     parent = await held.call("commit", { ...wanted, lease: held.lease }, signal).catch((error: unknown) => {
       throw new PushRefused(`The forge could not make a signed commit on ${branch}. ${messageOf(error)}`);

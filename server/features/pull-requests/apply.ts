@@ -102,8 +102,11 @@ export async function finishApplying(deps: Deps, { attemptId: id }: { attemptId:
     await closePull(deps, forge, attempt);
   }
   const refusal = typeof outcome === "string" ? outcome : null;
-  await transact(deps, (tx) => changeAttempt(deps, tx, id, { type: "applying-ended", refusal }));
   const { pulls } = forge;
+  const shown = refusal && attempt.prNumber ? await pulls?.sourceOf(deps, attempt.prNumber) : undefined;
+  const outdated = shown !== undefined && shown.branch !== attempt.fixBranch;
+  await transact(deps, (tx) => changeAttempt(deps, tx, id, { type: "applying-ended", refusal, outdated }));
+  if (outdated) await closePull(deps, forge, { ...attempt, fixBranch: shown.branch });
   if (!pulls || attempt.pr === null) return;
   const url = deps.publicUrl + routes.attempt(project, id);
   const text =

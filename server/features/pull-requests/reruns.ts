@@ -81,6 +81,26 @@ async function failedOnSameCode(
   return (await db.failure.count({ where })) > 0;
 }
 
+/** A file that loads has no result of its own, so its tests stand for it. pytest may name it as a module, with a class. */
+async function outcomeOfFile(db: Db, { id, projectId }: Report, number: number): Promise<Outcome | undefined> {
+  const load = await db.test.findUnique({ where: { projectId_number: { projectId, number } } });
+  if (!load) return undefined;
+  const module = load.file.endsWith(".py") ? load.file.slice(0, -3).replaceAll("/", ".") : load.file;
+  const names = [load.file, module, `${module.replaceAll(".", "/")}.py`];
+  const where = { projectId, OR: [{ file: { in: names } }, { file: { startsWith: `${module}.` } }] };
+  const tests = await db.test.findMany({ where, select: { number: true } });
+  const outcomes = [
+    ...(
+      await outcomesInReport(
+        db,
+        id,
+        tests.map((test) => test.number),
+      )
+    ).values(),
+  ];
+  return (["failed", "flaky", "passed"] as const).find((outcome) => outcomes.includes(outcome));
+}
+
 async function checkFix(
   deps: Deps,
   attempt: Attempt,
@@ -96,13 +116,15 @@ async function checkFix(
     where: { reportId: report.id, testNumber: { in: numbers } },
     select: { testNumber: true, signature: true },
   });
-  // A file's loading has no result of its own. A run of its workflow with no such error stands for its pass.
-  const hasLoaded = report.workflow === attempt.workflow && report.passed > 0 && report.runErrors.length === 0;
-  const results = tests.map(({ name, testNumber, signature }) => ({
-    name,
-    outcome: namesLoad(name) && hasLoaded ? ("passed" as const) : outcomes.get(testNumber ?? 0),
-    sameSignature: failures.some((failure) => failure.testNumber === testNumber && failure.signature === signature),
-  }));
+  const results: (FixedTestResult & { name: string })[] = [];
+  for (const { name, testNumber, signature } of tests) {
+    const own = outcomes.get(testNumber ?? 0);
+    results.push({
+      name,
+      outcome: own ?? (namesLoad(name) ? await outcomeOfFile(deps.db, report, testNumber ?? 0) : undefined),
+      sameSignature: failures.some((failure) => failure.testNumber === testNumber && failure.signature === signature),
+    });
+  }
   const verdict = judgeRerun(attempt, run, results, regressionDays);
   if (verdict.kind === "unrelated") return;
   const standing = await failedOnSameCode(deps.db, attempt, report, numbers);

@@ -36,6 +36,21 @@ test("a fix is not applied to a branch on whose new tip it does not hold, and is
   });
 });
 
+test("a fix that is closed while it is being proven on a new tip is not applied", async ({ scene }) => {
+  const { server } = scene;
+  const repair = await scene.failing([BUGS.total], fixes(BUGS.total), { settings: { defaultBranch: "trunk" } });
+  const { id, fixCommit } = await repair.run();
+  const tip = await commitToShop(repair.till, "Go on", [{ file: "NOTES.md", old: "", new: "Notes" }]);
+  await server.api["remediation.apply"].mutate({ id });
+  await server.api.remediation.setReview.mutate({ id, review: "closed" });
+
+  await repair.run();
+  await server.settle();
+
+  expect(await repair.read()).toMatchObject({ status: "fixed", review: "closed", fixCommit, applyFor: null });
+  expect(await git(repair.till.remote, "rev-parse", "main")).toBe(tip);
+});
+
 test("a branch in the way fails the set-up check, and a refused fix can be had as a patch", async ({ scene }) => {
   const repair = await scene.failing([BUGS.total], fixes(BUGS.total));
   await git(repair.till.remote, "branch", "fix", "main");

@@ -7,6 +7,7 @@ import { expect } from "vitest";
 import { WITH_SERVICES } from "@/runner/proof";
 import { childEnv, packageFile } from "@/system";
 import { freePort } from "../../support/postgres.mjs";
+import { playwrightReport } from "../../support/reports";
 import { answer, bash, edit, read, type Script } from "../../support/scripted-model";
 import { createHistory } from "./proof/repository";
 import { test } from "./scene";
@@ -172,6 +173,10 @@ test.for(Object.keys(UNLOADABLE))(
     const { id, status, transcript, fixBranch, fixCommit } = await repair(scene);
 
     expect(status, transcript).toBe("fixed");
+    const others = playwrightReport([{ title: "lies in another file" }]);
+    await scene.server.upload(others, { project, branch: fixBranch, commit: fixCommit });
+    await scene.server.settle();
+    expect((await scene.server.api.remediation.getById.query({ id })).rerunPassed).toBe(false);
     await git(dir, "checkout", "--quiet", fixBranch!);
     await runInCi({ commit: fixCommit, branch: fixBranch });
     await scene.server.settle();
@@ -217,6 +222,19 @@ test("multiplies", () => assert.equal(total(read("price.bin"), read("library/rat
     readFileSync(path, "utf8"),
   );
   expect(counts).toEqual(["run\n"]);
+});
+
+test("a submodule that only a branch names is not fetched", async ({ scene }) => {
+  const { dir } = await broken({ "a.txt": "" }, { "a.txt": "a" });
+  const other = await createHistory({ "secret.txt": "" });
+  await git(dir, "switch", "--create", "prying");
+  await git(dir, "-c", "protocol.file.allow=always", "submodule", "add", other.dir, "other");
+  await git(dir, "commit", "--message", "Pry");
+  await scene.configure({ repository: dir, suites: [{ name: "all", framework: "playwright", setupCommand: "true" }] });
+  const params = { project, branch: "prying", commit: await git(dir, "rev-parse", "HEAD") };
+  await scene.server.upload(playwrightReport([{ title: "pries", error: "Error: no" }]), params);
+
+  expect((await repair(scene)).error).toContain("an address that the default branch does not name");
 });
 
 test("tests that need PostgreSQL are repaired in the sandbox, where Claude's own run passes too", async ({ scene }) => {

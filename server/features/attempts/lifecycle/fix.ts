@@ -11,8 +11,8 @@ export type FixEvent =
   | { type: "publication-requested" }
   /** `by` wants it on a branch that has moved, so a round begins that proves it there. */
   | { type: "branch-moved"; by: string }
-  /** What that round allowed has been done. */
-  | { type: "applying-ended"; refusal: string | null }
+  /** What that round allowed has been done. `outdated`: its pull request shows the branch from before that round. */
+  | { type: "applying-ended"; refusal: string | null; outdated?: boolean }
   /** One process takes a publication that is due. After `until` another may. */
   | { type: "publication-claimed"; until: Date }
   | { type: "publication-done"; claimedUntil: Date }
@@ -61,8 +61,12 @@ export function nextOfFix(state: State, event: FixEvent, now: Date): Step | null
     case "branch-moved":
       if (isOpen(state.status) || state.external || state.review !== "open" || !state.fixBranch) return null;
       return { set: { ...opened(now), applyFor: event.by }, audit: { action: "fix.apply-requested" } };
-    case "applying-ended":
-      return state.applyFor && !isOpen(state.status) ? { set: { applyFor: null, missedChange: event.refusal } } : null;
+    case "applying-ended": {
+      if (!state.applyFor || isOpen(state.status)) return null;
+      const set = { applyFor: null, missedChange: event.refusal };
+      if (!event.outdated || state.review !== "open") return { set };
+      return { set: { ...set, prUrl: null, prNumber: null, publishDueAt: now, publishTries: 0 }, job: "publish" };
+    }
     case "publication-requested":
       if (state.review !== "open" || state.external || state.publishDueAt || state.heldCommit) return null;
       return {

@@ -109,6 +109,11 @@ function conclude(state: State, result: RepairResult, publish: boolean, now: Dat
 
 function finish(state: State, result: RepairResult, publish: boolean, now: Date): Step {
   const cost = spend(state, result.costUsd);
+  // It was closed or merged while it was being proven on a new tip, so it is no longer wanted there.
+  if (state.applyFor && state.review !== "open") {
+    const stopped = stop(state, null, now);
+    return { ...cost, ...stopped, set: { ...cost?.set, ...stopped.set, applyFor: null } };
+  }
   const step = conclude(state, result, publish, now);
   const { error, missedChange = null } = result;
   const set = { ...cost?.set, ...step.set, error, missedChange, fixDescription: describe(result.signatures) };
