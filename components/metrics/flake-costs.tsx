@@ -42,13 +42,15 @@ function Figures({ costs, scope }: { costs: Costs; scope: Scope }): ReactNode {
       })}
     />
   );
+  const none = <p className="grid h-52 place-items-center text-muted">none</p>;
+  const [unit, unitMs] = costs.byDay.some(({ rerunMs }) => rerunMs > 180_000) ? ["minutes", 60_000] : ["seconds", 1000];
   return (
     <div className="grid grid-cols-1 items-start gap-4 lg:grid-cols-2">
       <Card title="Pull requests turned red" description={`${formatNumber(costs.redPulls)} in this period.`}>
-        {chart(({ redPulls }) => [redPulls, plural(redPulls, "pull request")])}
+        {costs.redPulls > 0 ? chart(({ redPulls }) => [redPulls, plural(redPulls, "pull request")]) : none}
       </Card>
-      <Card title="CI minutes spent on reruns" description={`${formatDuration(costs.rerunMs)} in this period.`}>
-        {chart(({ rerunMs }) => [rerunMs / 60_000, formatDuration(rerunMs)])}
+      <Card title={`CI ${unit} spent on reruns`} description={`${formatDuration(costs.rerunMs)} in this period.`}>
+        {costs.rerunMs > 0 ? chart(({ rerunMs }) => [rerunMs / unitMs, formatDuration(rerunMs)]) : none}
       </Card>
       <Card flush title="What to fix first" description="By red pull requests, then by time.">
         <DataTable

@@ -74,7 +74,7 @@ export interface ProofOptions extends ProjectOptions {
   borrowPackages?: boolean;
   /** Record traces while reproducing, where the framework has them. */
   keepTraces?: boolean;
-  /** Gives up on a test that has not failed once every way of running it has had a turn. `recipes` are sought all the same. */
+  /** Gives up after 3 passes. With `recipes`, once those and every way of running it have had a turn. */
   shortSearch?: boolean | "recipes";
   /** The id of the one recipe to reproduce with, in place of any search. */
   recipe?: string;

@@ -203,10 +203,10 @@ async function searchRecipes(whole: Subject, plain: Series): Promise<Reproduced 
 /** `earlier` is a test with the same cause: its recipe is tried, and neither search is made at length again. */
 async function reproduceTest(subject: Subject, earlier: Reproduced | undefined): Promise<Reproduced> {
   const { recipe: given, shortSearch, pinSeed } = subject.lab.options;
-  const briefly = Boolean(shortSearch) || earlier !== undefined;
+  const isGlance = shortSearch === true || isWhole(subject.test);
+  const limit = isGlance ? FAILURES_NEEDED : shortSearch || earlier ? SHORT_SEARCH : MAX_BASE_RUNS;
   const plain = newSeries();
-  const decide = (): BaseDecision =>
-    decideBaseRun(plain.runs, isWhole(subject.test) ? FAILURES_NEEDED : briefly ? SHORT_SEARCH : MAX_BASE_RUNS);
+  const decide = (): BaseDecision => decideBaseRun(plain.runs, limit);
   try {
     if (given !== undefined) {
       const { recipe, seed } = parseRecipe(given);

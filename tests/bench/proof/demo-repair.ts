@@ -15,7 +15,10 @@ export async function openDemoRepair() {
 
   /** The milliseconds from the upload to the attempt's end, on a new server that `program` starts. */
   async function repair(program: string) {
-    const [model, storage] = [await startScriptedModel(fixesShopCheckout), await createStorage(null)];
+    const [model, storage] = [
+      await startScriptedModel(fixesShopCheckout),
+      await createStorage(null, { migrated: false }),
+    ];
     const server = await startProcess({ ...storage.env, ...model.env, REGREEN_RUNNERS: "1" }, { program });
     try {
       const settings = { repository: shop.remote, setupCommand: shop.setupCommand };
