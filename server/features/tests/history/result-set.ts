@@ -1,5 +1,6 @@
 import { promisify } from "node:util";
 import { deflateRaw, inflateRawSync } from "node:zlib";
+import { LRUCache } from "lru-cache";
 import type { Outcome } from "@/lib/contracts/results";
 
 const deflate = promisify(deflateRaw);
@@ -11,11 +12,18 @@ export async function packIntegers(values: Uint32Array): Promise<Packed> {
   return new Uint8Array(await deflate(values));
 }
 
-export function unpackIntegers(packed: Uint8Array): Uint32Array {
-  const bytes = inflateRawSync(packed, { chunkSize: 64 * 1024 });
-  // A small buffer comes from a pool, where it may start at an offset that is no multiple of four.
-  const { buffer, byteOffset } = bytes.byteOffset % 4 === 0 ? bytes : new Uint8Array(bytes);
-  return new Uint32Array(buffer, byteOffset, bytes.length / 4);
+/** Every page and upload unpacks the same recent reports and days. The key is the packed value, so none goes stale. */
+const unpacked = new LRUCache<string, Uint32Array>({
+  maxSize: 32 * 2 ** 20,
+  sizeCalculation: ({ buffer }, key) => buffer.byteLength + key.length + 1,
+  memoMethod(key) {
+    // A copy, since the inflated bytes lie in a larger buffer, and at any offset.
+    return new Uint32Array(new Uint8Array(inflateRawSync(Buffer.from(key, "latin1"), { chunkSize: 64 * 1024 })).buffer);
+  },
+});
+
+export function unpackIntegers({ buffer, byteOffset, length }: Uint8Array): Readonly<Uint32Array> {
+  return unpacked.memo(Buffer.from(buffer, byteOffset, length).toString("latin1"));
 }
 
 /** The results of one report, as columns of equal length. A test that ran twice is in it twice. */

@@ -47,7 +47,7 @@ export class Tally {
     const columns = unpackIntegers(packed);
     const size = columns.length / (WIDTH + 1);
     // Most pages add a month of these, so the loops call nothing.
-    const tests = columns.subarray(0, size);
+    const tests = columns.slice(0, size);
     for (let row = 1; row < size; row++) tests[row] = (tests[row] ?? 0) + (tests[row - 1] ?? 0);
     if (this.only && this.only.length * 20 < size) {
       for (const test of new Set(this.only)) {

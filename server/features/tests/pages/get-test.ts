@@ -141,25 +141,27 @@ export async function getTest(deps: Deps, input: Identified<ByTest>): Promise<Te
   }
   const runs = [...onDefault, ...latest.filter(({ branch }) => branch !== defaultBranch)];
   const names = [...new Set(runs.map(({ branch }) => branch))].slice(0, MAX_BRANCHES);
-  const [quarantine = null] = await activeQuarantines(deps, projectId, number);
-  return {
-    ...test,
-    quarantine,
-    record: await trackRecord(deps, projectId, number),
-    recordDays: historyDays,
-    owners: (await ownersIn(deps, projectId))(test),
-    branches: names.map((branch) => ({
-      branch,
-      runs: runs.filter((run) => run.branch === branch).slice(0, STRIP_LENGTH),
-    })),
-    causes: await causesOf(db, input),
-    originalName: ((test.firstName as Pick<Test, "name"> | null) ?? test).name,
-    names: await db.test.findMany({
+  const [[quarantine = null], record, ownersOf, causes, joined] = await Promise.all([
+    activeQuarantines(deps, projectId, number),
+    trackRecord(deps, projectId, number),
+    ownersIn(deps, projectId),
+    causesOf(db, input),
+    db.test.findMany({
       where: { projectId, joinedTo: number },
       select: { number: true, name: true, variant: true, joinedAs: true, joinedAt: true },
       orderBy: { number: "asc" },
       take: MAX_NAMES,
     }),
+  ]);
+  return {
+    ...{ ...test, quarantine, record, causes, names: joined },
+    recordDays: historyDays,
+    owners: ownersOf(test),
+    branches: names.map((branch) => ({
+      branch,
+      runs: runs.filter((run) => run.branch === branch).slice(0, STRIP_LENGTH),
+    })),
+    originalName: ((test.firstName as Pick<Test, "name"> | null) ?? test).name,
   };
 }
 
