@@ -25,7 +25,11 @@ const IN_FLIGHT: Prisma.NotificationWhereInput[] = [{ state: "sending" }, { stat
 async function readFacts(db: Db, { report, settings }: Submission, now: Date): Promise<AdmissionFacts> {
   const lane = { projectId: report.projectId, workflow: report.workflow, branch: report.branch };
   const inFlight = await db.notification.count({ where: { ...lane, OR: IN_FLIGHT } });
-  const accepted = await db.notification.aggregate({ where: { ...lane, state: "accepted" }, _max: { endedAt: true } });
+  const accepted = await db.notification.findFirst({
+    where: { ...lane, state: "accepted", endedAt: { not: null } },
+    orderBy: { endedAt: "desc" },
+    select: { endedAt: true },
+  });
   const placesTaken = await db.notification.count({
     where: {
       OR: [
@@ -38,7 +42,7 @@ async function readFacts(db: Db, { report, settings }: Submission, now: Date): P
   return {
     settings,
     placesTaken,
-    lastSentAt: inFlight > 0 ? now : accepted._max.endedAt,
+    lastSentAt: inFlight > 0 ? now : (accepted?.endedAt ?? null),
     fixesInReview: await db.attempt.count({ where: { projectId: report.projectId, review: "open" } }),
     globalLimit: (await getServerSettings(db)).globalLimitPerHour,
     degraded: (await readServerState(db)).degradedSince !== null,
