@@ -59,6 +59,7 @@ test("an engineer watches an attempt become a proven fix, then marks it merged",
   expect(await readFile(await (await download).path(), "utf8")).toContain("+confirmation");
   await page.getByRole("button", { name: "Mark as merged" }).click();
   await page.getByRole("button", { name: "It is merged" }).click();
+  await expect(page.getByRole("dialog")).toBeHidden();
   await expect(page.getByRole("button", { name: "Mark as closed" })).toBeHidden();
   expect((await product.api.remediation.list.query({ project })).items).toMatchObject([{ review: "merged" }]);
 });
