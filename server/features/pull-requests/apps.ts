@@ -83,7 +83,10 @@ export async function finishApp(
   requirePermission(actor, "admin");
   const begun = z.object({ sub: z.literal(actor.id ?? actor.name) }).safeParse(await unseal(deps, "app-flow", state));
   if (!begun.success)
-    throw new AppError("forbidden", "You did not begin this, or did so over an hour ago. Begin again in the settings.");
+    throw new AppError(
+      "bad_request",
+      "You did not begin this, or did so over an hour ago. Begin again in the settings.",
+    );
   const app = await flowOf(forge)
     .finish(deps, code)
     .catch((error: unknown) => {

@@ -20,7 +20,8 @@ const inFolder = (cwd: string) => execa({ cwd, env: childEnv({ PYTHONPATH: cwd }
 
 /** A script's tests run with Regreen's own Vitest, so that nothing has to be installed. */
 async function withFiles<Result>(name: string, commit: string, paths: string[], use: (dir: string) => Promise<Result>) {
-  const dir = mkdtempSync(join(tmpdir(), "regreen-flakes-"));
+  // A project may import its own root, whose name must then be one that Python takes.
+  const dir = mkdtempSync(join(tmpdir(), "regreen_flakes_"));
   try {
     await runIn(resolve(clones, name))`git archive ${commit} ${paths}`.pipe`tar -x -C ${dir}`;
     await runIn(dir)`sh -c ${"git init -q && git add -A && git commit -qm Files"}`;

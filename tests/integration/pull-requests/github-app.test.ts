@@ -30,8 +30,8 @@ test("the App is made from a manifest by the admin who began, and its key is nev
   expect(new URL(action).pathname).toBe("/organizations/acme/settings/apps/new");
   expect(manifest).toMatchObject({ redirect_url: `${server.url}/api/v1/github/app`, public: false });
 
-  expect((await comeBack(await server.as("admin"))).status).toBe(403);
-  expect((await comeBack(server, { code: APP.code, state: "made-up" })).status).toBe(403);
+  expect((await comeBack(await server.as("admin"))).status).toBe(400);
+  expect((await comeBack(server, { code: APP.code, state: "made-up" })).status).toBe(400);
   expect((await comeBack()).headers.get("location")).toMatch(/regreen-acme\/installations\/new$/);
 
   const shown = await server.api.setup.app.query({ forge: "github" });
