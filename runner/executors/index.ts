@@ -1,5 +1,5 @@
 export { argvOf } from "./executor";
 export { confinedExecutor, sandboxStatus, SOCKETS } from "./confined";
 export type { Confinement, Executor, ProjectRun, ProjectRunResult } from "./executor";
-export { endTree, plainExecutor } from "./plain";
+export { copyInto, endTree, plainExecutor } from "./plain";
 export { underCpuLoad, userEnv } from "./surroundings";

@@ -105,3 +105,11 @@ async function runPlainly(run: ProjectRun): Promise<ProjectRunResult> {
 
 /** Project code can reach all that this process can. */
 export const plainExecutor: Executor = { run: runPlainly };
+
+const COPY_MS = 10 * 60_000;
+
+/** Copies a folder with its links and times, and says whether that worked. It runs no project code. */
+export async function copyInto(folder: string, parent: string): Promise<boolean> {
+  const options = { env: childEnv(), extendEnv: false, timeout: COPY_MS, reject: false };
+  return !(await execa("cp", ["-RPp", folder, parent], options)).failed;
+}

@@ -3,10 +3,11 @@ import { createHash } from "node:crypto";
 import { existsSync, readdirSync, realpathSync } from "node:fs";
 import { mkdir, rm } from "node:fs/promises";
 import { join, posix } from "node:path";
-import { plainExecutor } from "../executors";
+import { copyInto } from "../executors";
 import type { Tree } from "../git/tree";
 import { stampsOf } from "./leftovers";
 import { manifestOf } from "./reach";
+import type { SetUp, SetUpCache } from "./types";
 
 const INSTALL = String.raw`(?:npm (?:ci|install)|(?:pnpm|yarn|bun) install)(?: --[\w-]+)*`;
 /** As a person writes it, or as it is detected. Anything more, such as a build, may read any file. */
@@ -22,7 +23,6 @@ const COPIES_SOURCES =
   /"(file|portal):|"injected": *true|install-links|inject-workspace-packages|injectWorkspacePackages/;
 /** What package managers keep in a home. Anything else there, such as a browser, is part of what was installed. */
 const MANAGERS_OWN = /^(yarn|pnpm|node|node-gyp|nodejs-compile-cache)$/;
-const COPY_MS = 10 * 60_000;
 
 const manifestFolders = ({ entries }: Tree): string[] =>
   [...entries.keys()].filter((path) => posix.basename(path) === "package.json").map((path) => posix.dirname(path));
@@ -49,26 +49,15 @@ export function installKey(command: string, tree: Tree): string | null {
 async function copyPackages(from: string, to: string, folders: readonly string[]): Promise<boolean> {
   for (const folder of folders) {
     await mkdir(join(to, folder), { recursive: true });
-    const command = ["cp", "-RPp", join(from, folder, "node_modules"), join(to, folder)] as const;
-    if ((await plainExecutor.run({ command, cwd: from, timeoutMs: COPY_MS })).exitCode === 0) continue;
+    if (await copyInto(join(from, folder, "node_modules"), join(to, folder))) continue;
     for (const each of folders) await rm(join(to, each, "node_modules"), { recursive: true, force: true });
     return false;
   }
   return true;
 }
 
-interface SetUp {
-  command: string;
-  root: string;
-  tree: Tree;
-  /** The command's own. */
-  home: string | undefined;
-  /** Claude has had that home, and may have left settings or packages in it. What is installed there is not kept. */
-  isTouched?: boolean;
-}
-
 /** Its folder is one that project code cannot write to. A copy is taken before any test, or Claude, has run. */
-export class Installs {
+export class Installs implements SetUpCache {
   private readonly kept = new Map<string, { folders: string[]; onlyFor?: string }>();
 
   constructor(private readonly folder: string) {}
@@ -78,7 +67,6 @@ export class Installs {
     await rm(this.folder, { recursive: true, force: true });
   }
 
-  /** Says whether `run`, which throws if the set-up fails, was spared. */
   async setUp({ command, root, tree, home = "", isTouched }: SetUp, run: () => Promise<void>): Promise<boolean> {
     const key = installKey(command, tree);
     const known = key ? this.kept.get(key) : undefined;

@@ -12,7 +12,22 @@ import type {
 import type { Service } from "@/lib/contracts/suite";
 import type { Framework } from "@/lib/frameworks";
 import type { Confinement, Executor } from "../executors";
-import type { Installs } from "./installs";
+import type { Tree } from "../git/tree";
+
+export interface SetUp {
+  command: string;
+  root: string;
+  tree: Tree;
+  /** The command's own. */
+  home: string | undefined;
+  /** Claude has had that home, and may have left settings or packages in it. What is installed there is not kept. */
+  isTouched?: boolean;
+}
+
+export interface SetUpCache {
+  /** Says whether `run`, which throws if the set-up fails, was spared. */
+  setUp(what: SetUp, run: () => Promise<void>): Promise<boolean>;
+}
 
 /** What CI knows of a failure. */
 export interface Hints {
@@ -54,7 +69,7 @@ export interface ProjectOptions {
   /** Adds to a fresh checkout what git keeps elsewhere. */
   complete?(root: string, commit: string): Promise<void>;
   /** Shared by the proofs of a session. Default: the proof's own. */
-  installs?: Installs;
+  installs?: SetUpCache;
   executor: Executor;
   /** For an executor that confines. The proof adds its own checkout to `writable`. */
   confinement?: Confinement;

@@ -2,19 +2,21 @@
 import { addSeconds } from "date-fns/addSeconds";
 import { max } from "date-fns/max";
 import { z } from "zod";
+import { OPEN_STATUSES } from "@/lib/contracts/attempt";
 import type { ProjectSettings } from "@/lib/contracts/project-settings";
 import { ForgeError, forgeFor } from "@/server/forges";
 import {
   type Background,
+  type Db,
   defineJob,
   type Deps,
   type FollowUpKind,
   handle,
+  type Prisma,
   type Report,
   transact,
   type Tx,
 } from "@/server/platform";
-import { mayConcernAttempts } from "./reruns";
 
 /** How long one process may take before another tries. */
 const CLAIM_SECONDS = 300;
@@ -41,6 +43,22 @@ export async function requestFollowUp({ clock, jobs }: Deps, tx: Tx, key: Key): 
   const due = { dueAt: clock.now(), tries: 0 };
   await tx.followUp.upsert({ where: { reportId_kind: key }, create: { ...key, ...due }, update: due });
   await jobs.enqueue(tx, JOBS[key.kind], { reportId: key.reportId, stored: true });
+}
+
+/** A published fix stands while its attempt is being continued. */
+export const HAS_FIX: Prisma.AttemptWhereInput = {
+  OR: [{ status: { in: ["fixed", "partial"] } }, { review: { not: null } }],
+};
+
+/** Those that work on an earlier commit of a report's pull request, and have published nothing. */
+export function overtakenBy({ branch, workflow, commit, pr }: Report): Prisma.AttemptWhereInput[] {
+  const open = { status: { in: [...OPEN_STATUSES] }, external: false, review: null };
+  return pr !== null && commit ? [{ ...open, pr, branch, workflow, commit: { not: commit } }] : [];
+}
+
+async function mayConcernAttempts(db: Db, report: Report): Promise<boolean> {
+  const where = { projectId: report.projectId, OR: [HAS_FIX, ...overtakenBy(report)] };
+  return (await db.attempt.findFirst({ where, select: { id: true } })) !== null;
 }
 
 /** Call in the transaction that completes a report. */

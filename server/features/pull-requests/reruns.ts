@@ -1,6 +1,5 @@
 import { addDays } from "date-fns/addDays";
 import { subDays } from "date-fns/subDays";
-import { OPEN_STATUSES } from "@/lib/contracts/attempt";
 import type { Outcome } from "@/lib/contracts/results";
 import { routes } from "@/lib/routes";
 import { namesLoad } from "@/lib/steps";
@@ -10,7 +9,8 @@ import { clearAlert, expireAlerts, openAlert } from "@/server/features/alerts";
 import { changeAttempt, endAsMended, isUnanswered } from "@/server/features/attempts";
 import { getConfig } from "@/server/features/projects";
 import { liftQuarantines, outcomesInReport } from "@/server/features/tests";
-import { type Attempt, type Db, type Deps, type Prisma, type Report, transact } from "@/server/platform";
+import { type Attempt, type Db, type Deps, type Report, transact } from "@/server/platform";
+import { HAS_FIX, overtakenBy } from "./follow-ups";
 import { refreshReviews } from "./reviews";
 
 type FixFacts = Pick<
@@ -152,22 +152,6 @@ async function checkFix(
       });
     }
   });
-}
-
-/** A published fix stands while its attempt is being continued. */
-const HAS_FIX: Prisma.AttemptWhereInput = {
-  OR: [{ status: { in: ["fixed", "partial"] } }, { review: { not: null } }],
-};
-
-/** Those that work on an earlier commit of a report's pull request, and have published nothing. */
-function overtakenBy({ branch, workflow, commit, pr }: Report): Prisma.AttemptWhereInput[] {
-  const open = { status: { in: [...OPEN_STATUSES] }, external: false, review: null };
-  return pr !== null && commit ? [{ ...open, pr, branch, workflow, commit: { not: commit } }] : [];
-}
-
-export async function mayConcernAttempts(db: Db, report: Report): Promise<boolean> {
-  const where = { projectId: report.projectId, OR: [HAS_FIX, ...overtakenBy(report)] };
-  return (await db.attempt.findFirst({ where, select: { id: true } })) !== null;
 }
 
 /** A pass says nothing of a flaky test, and neither does one on older code. */
