@@ -139,7 +139,8 @@ export async function enterSuite(site: Site, commit: string, failing: Failing): 
 /** A fork's commit could name any repository that the runner may read. A set-up command may fetch them itself. */
 function completerOf({ repository, settings, suite, isFork, signal }: Site): NonNullable<ProjectOptions["complete"]> {
   const submodules = !isFork && !/\bsubmodule\b/.test(suite.setupCommand);
-  const trusted = (): Promise<string | null> => fetchBranch(repository, settings.defaultBranch, signal);
+  let tip: Promise<string | null> | undefined;
+  const trusted = (): Promise<string | null> => (tip ??= fetchBranch(repository, settings.defaultBranch, signal));
   return (root, commit) => fillExternals(repository, commit, root, { submodules, trusted, signal });
 }
 

@@ -158,10 +158,13 @@ async function checkFix(
 async function endMended(deps: Deps, report: Report): Promise<void> {
   const { db } = deps;
   const where = { projectId: report.projectId, OR: overtakenBy(report) };
-  for (const attempt of await db.attempt.findMany({ where, include: { tests: true } })) {
+  const attempts = await db.attempt.findMany({ where, include: { tests: true } });
+  if (attempts.length === 0) return;
+  const { commitFirstRunAt } = await runFactsOf(db, report);
+  const outcomes = await outcomesInReport(db, report.id);
+  for (const attempt of attempts) {
     const failed = await db.report.findFirst({ where: { id: attempt.reportId ?? "" }, select: { startedAt: true } });
-    if (!failed || (await runFactsOf(db, report)).commitFirstRunAt <= failed.startedAt) continue;
-    const outcomes = await outcomesInReport(db, report.id);
+    if (!failed || commitFirstRunAt <= failed.startedAt) continue;
     const isMended = attempt.tests.every(
       ({ testNumber, classification }) => classification !== "FLAKY" && outcomes.get(testNumber ?? 0) === "passed",
     );
