@@ -53,8 +53,8 @@ export async function startProcess(
 export type ServerProcess = Awaited<ReturnType<typeof startProcess>>;
 
 /** Asks until the answer is truthy. */
-export async function eventually<T>(what: string, ask: () => T | Promise<T>, seconds = 240) {
-  for (const deadline = Date.now() + seconds * 1000; Date.now() < deadline; await delay(100)) {
+export async function eventually<T>(what: string, ask: () => T | Promise<T>, seconds = 240, everyMs = 100) {
+  for (const deadline = Date.now() + seconds * 1000; Date.now() < deadline; await delay(everyMs)) {
     const answer = await ask();
     if (answer) return answer;
   }

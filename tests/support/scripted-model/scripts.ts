@@ -1,8 +1,9 @@
 import { SPINNER_FIX } from "../shop";
-import { answer, edit, observe, OBSERVE_TOOL, read, type Script } from "./steps";
+import type { Conversation } from "./conversation";
+import { answer, edit, observe, OBSERVE_TOOL, read, type Script, type Step } from "./steps";
 
 /** Reads the test, looks at the evidence, and makes the test wait for the confirmation. */
-export const fixesShopCheckout: Script = ({ tools }) => [
+export const fixesShopCheckout = ({ tools }: Conversation): Step[] => [
   read(SPINNER_FIX.file, "I'll start with the failing test."),
   ...(tools.includes(OBSERVE_TOOL)
     ? [
