@@ -61,12 +61,19 @@ module.exports = {
         { path: inRunner([part]), pathNot: `^runner/${part}/index\\.ts$` },
       ),
     ),
-    // The exceptions start Claude Code, tmux and chmod, and no command of the project's. The hook starts nothing.
+    // The exceptions start Claude Code, tmux and chmod, and no command of the project's. The hooks start nothing.
     forbid(
       "process-outside-executors",
       {
         path: "^runner/",
-        pathNot: inRunner(["executors", "claude/run-claude", "terminal/tmux", "workspace", "presets/disturb/calls"]),
+        pathNot: inRunner([
+          "executors",
+          "claude/run-claude",
+          "terminal/tmux",
+          "workspace",
+          "presets/disturb/(calls|sharing)",
+          "presets/lend-browser.hook",
+        ]),
       },
       { path: "^(node:)?child_process$|node_modules/execa/" },
     ),

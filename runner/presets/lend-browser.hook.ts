@@ -1,4 +1,6 @@
-// Gives a project's Playwright the runner's Chromium, where the one that it would download is not installed.
+// Gives a project's Playwright the runner's Chromium, where the one that it would download is not installed, and
+// spares a full Chromium the work that no test can see.
+import childProcess from "node:child_process";
 import type { BrowserType } from "@playwright/test";
 import { onPlaywright } from "./disturb/playwright-core";
 import { intercept } from "./disturb/watch";
@@ -18,4 +20,17 @@ onPlaywright((browserType) => {
         return run(...args.slice(0, at), { ...(args[at] as object), channel: undefined, executablePath });
       }),
     );
+});
+
+/** Even without a screen, each new window renders its address bar's pop-ups: a third of a short test's processor time. */
+const UNSEEN = ["WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "InitialWebUI", "PreloadTopChromeWebUI"];
+const DISABLE = "--disable-features=";
+
+// Chromium reads only the last such flag, so it is Playwright's own that must be extended.
+intercept(childProcess, "spawn", (run, args) => {
+  const [program, flags, ...rest] = args;
+  if (!Array.isArray(flags) || !["--headless", "--remote-debugging-pipe"].every((flag) => flags.includes(flag)))
+    return run(...args);
+  const extended = flags.map((flag: unknown) => (String(flag).startsWith(DISABLE) ? [flag, ...UNSEEN].join() : flag));
+  return run(program, extended, ...rest);
 });

@@ -40,7 +40,7 @@ function selection(request: RunRequest, filter: (file: string) => string): strin
       return [
         ...filesOf(request).map(filter),
         // One worker keeps a file's tests in order, and repeats from meeting each other.
-        ...(others?.atOnce ? [] : ["--workers=1"]),
+        ...(others?.atOnce ? [] : [`--workers=${request.sideBySide ?? 1}`]),
         `--repeat-each=${request.repeat}`,
         ...(shuffle || others?.atOnce === false ? [`--shuffle=${seed}`] : []),
         ...(patterns ? [`--grep=/${patterns}/`] : []),
@@ -96,6 +96,8 @@ export const playwright: Preset = {
       env: {
         PLAYWRIGHT_JSON_OUTPUT_FILE: place.report,
         PLAYWRIGHT_JSON_OUTPUT_NAME: place.report,
+        // The sandbox's temporary folder is new for each run.
+        PWTEST_CACHE_DIR: join(place.output, "..", "playwright-cache"),
         REGREEN_ASSERTIONS_FILE: countsFile(place),
       },
     };
@@ -104,6 +106,7 @@ export const playwright: Preset = {
     const lines = existsSync(countsFile(place)) ? readFileSync(countsFile(place), "utf8").trim().split("\n") : [];
     return lines.map((line) => counted.parse(JSON.parse(line)));
   },
+  sideBySide: "workers",
   // Each repeat gets a new worker and browser, but a web server, a global set-up or a set-up project would be shared.
   canRepeat(report, tree) {
     const config = listing.safeParse(JSON.parse(report)).data?.config;

@@ -23,7 +23,16 @@ export interface NamedTest {
 
 /** Paths are relative to the working directory. */
 export type RunRequest =
-  | { kind: "test"; file: string; test: TestName; alone: boolean; repeat: number; disturbance?: Disturbance }
+  | {
+      kind: "test";
+      file: string;
+      test: TestName;
+      alone: boolean;
+      repeat: number;
+      /** How many runs go on at one time, in this process or beside it. Default: 1. */
+      sideBySide?: number;
+      disturbance?: Disturbance;
+    }
   /** Some files or, with none, the whole suite. A file that is not one of the framework's tests is passed over. */
   | { kind: "files"; files: readonly string[]; disturbance?: Disturbance }
   /** The tests of some files or, with no files, of the whole suite. Nothing is run where that can be avoided. */
@@ -112,6 +121,11 @@ export interface Preset {
   readDetails?(report: string, place: RunPlace): RunDetail[];
   /** Whether one process can repeat a test without one run's traces reaching the next. Default: it cannot. */
   canRepeat?(listing: string, tree: Tree): boolean;
+  /**
+   * How runs that share nothing go side by side: as `processes`, or as `workers` of a process that can repeat.
+   * Default: they do not. Only of tests in Node can the hook tell what they share.
+   */
+  sideBySide?: "processes" | "workers";
 }
 
 /** The user's command stands in for the preset's program. Either way the arguments are never read by a shell. */

@@ -1,4 +1,5 @@
 // A Vitest reporter. Vitest has no option that adds a set-up file, but a reporter may add one as the run starts.
+import { randomUUID } from "node:crypto";
 import { mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -67,10 +68,12 @@ export default class AssertionCounter {
       // Inside the project, so that "vitest" resolves and Vite may serve the file.
       const folder = join(config.root, ".regreen");
       mkdirSync(folder, { recursive: true });
-      writeFileSync(join(folder, "count-assertions.mjs"), SETUP);
+      // Runs side by side share the folder, and in the sandbox their process ids too.
+      const file = join(folder, `count-assertions-${randomUUID()}.mjs`);
+      writeFileSync(file, SETUP);
       // The project's own checks, such as a formatter, run in this checkout later.
-      process.once("exit", () => rmSync(join(folder, "count-assertions.mjs"), { force: true }));
-      config.setupFiles.unshift(join(folder, "count-assertions.mjs"));
+      process.once("exit", () => rmSync(file, { force: true }));
+      config.setupFiles.unshift(file);
     }
   }
 }

@@ -32,9 +32,9 @@ async function disturbContext({ plan, count }: Watch, context: BrowserContext): 
   return context;
 }
 
-export function disturbBrowsers(watch: Watch): void {
-  const withContext = async (made: unknown): Promise<BrowserContext> =>
-    disturbContext(watch, (await made) as BrowserContext);
+/** `prepare` gets each browser context before its test does. */
+export function onContext(prepare: (context: BrowserContext) => BrowserContext | Promise<BrowserContext>): void {
+  const withContext = async (made: unknown): Promise<BrowserContext> => prepare((await made) as BrowserContext);
   onPlaywright((shared) => {
     intercept(shared, "launchPersistentContext", (run, args) => withContext(run(...args)));
     for (const name of ["launch", "connect"])
@@ -45,3 +45,5 @@ export function disturbBrowsers(watch: Watch): void {
       });
   });
 }
+
+export const disturbBrowsers = (watch: Watch): void => onContext((context) => disturbContext(watch, context));

@@ -1,4 +1,4 @@
-// Loaded through NODE_OPTIONS into every Node process of a disturbed run.
+// Loaded through NODE_OPTIONS into every Node process of a run that is disturbed, or has others beside it.
 import { syncBuiltinESMExports } from "node:module";
 import os from "node:os";
 import vm from "node:vm";
@@ -6,6 +6,7 @@ import { disturbBrowsers } from "./browser";
 import { disturbCalls } from "./calls";
 import { type Plan, PLAN_VARIABLE } from "./plan";
 import { realmDisturber } from "./realm";
+import { refuseSharing } from "./sharing";
 import { intercept, startWatch } from "./watch";
 
 /** Enough that each framework's default is to use several workers. */
@@ -33,8 +34,12 @@ function disturb(plan: Plan): void {
       return Array.from({ length: Math.max(CORES, real.length) }, (_, index) => real[index % real.length]);
     });
   }
-  syncBuiltinESMExports();
 }
 
 const given = process.env[PLAN_VARIABLE];
-if (given) disturb(JSON.parse(given) as Plan);
+if (given) {
+  const plan = JSON.parse(given) as Plan;
+  if (plan.sideBySide) refuseSharing(startWatch(plan));
+  else disturb(plan);
+  syncBuiltinESMExports();
+}

@@ -32,6 +32,8 @@ export interface Plan extends Disturbance {
   root: string;
   /** A file to which each `Note` is added as a line. */
   notes?: string;
+  /** Other runs go on beside this one. Nothing is disturbed, but what could reach them is noted and refused. */
+  sideBySide?: boolean;
   /** Set by the first process, so that its children share one clock. */
   offsetMs?: number;
 }

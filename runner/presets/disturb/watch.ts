@@ -14,7 +14,7 @@ const MAX_REPEATS = 4;
 export interface Watch {
   plan: Plan;
   /** The nearest file of the project on the stack. `framework` if the test framework is nearer, and null if neither is there. */
-  caller(): { file: string; place: string } | "framework" | null;
+  caller(options?: { orAwaiting: boolean }): { file: string; place: string } | "framework" | null;
   note(kind: Note["kind"], key: string): void;
   /** Notes a call, and gives its key. Null for one that was made too often. */
   count(kind: "call" | "request", name: string): string | null;
@@ -39,15 +39,17 @@ export const steady = (text: string): string => text.replace(/[\da-f-]{8,}|\d{4,
 export function startWatch(plan: Plan): Watch {
   const counts = new Map<string, number>();
   let noted = 0;
+  // Taken now, as a test may replace it.
+  const append = appendFileSync;
   const note: Watch["note"] = (kind, key) => {
-    if (plan.notes && noted++ < MAX_NOTES) appendFileSync(plan.notes, `${JSON.stringify({ kind, key })}\n`);
+    if (plan.notes && noted++ < MAX_NOTES) append(plan.notes, `${JSON.stringify({ kind, key })}\n`);
   };
   return {
     plan,
     note,
-    caller() {
+    caller(options) {
       for (const site of stack()) {
-        if (site.isAsync()) return null;
+        if (site.isAsync() && !options?.orAwaiting) return null;
         const name = site.getFileName() ?? "";
         const path = name.startsWith("file:") ? fileURLToPath(name) : name;
         if (FRAMEWORK.test(path)) return "framework";

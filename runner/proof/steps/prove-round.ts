@@ -13,10 +13,11 @@ import type { HiddenTest, Miss, Round } from "../types";
 import { runChecks } from "./checks";
 import type { History } from "./culprit";
 import { type Hidden, runHiddenTests } from "./hidden-tests";
-import { candidateFiles } from "./locate";
+import { candidateFiles, type LocatedTest } from "./locate";
 import { checkNeighbours } from "./neighbours";
-import type { Reproduced } from "./reproduce";
+import { type Reproduced, reproduceTest } from "./reproduce";
 import { type Rerun, rerunTest, unproven } from "./rerun";
+import { widthOf } from "./run-target";
 import { rerunSplitOff } from "./split-off";
 
 export interface RoundFacts extends Account {
@@ -92,7 +93,7 @@ interface Run {
   lab: Lab;
   head: Checkout;
   source: GuardedHead;
-  reproduced: readonly Reproduced[];
+  reproduced: Reproduced[];
   facts: RoundFacts & RoundNotes;
 }
 
@@ -102,10 +103,30 @@ function record({ facts, source }: Run, index: number, { proof, miss, swept }: R
   if (miss) facts.misses.push({ ...miss, id: proof.id, name: proof.name, head: source.commit });
 }
 
-async function rerunAll(run: Run): Promise<void> {
+/** Passes in turn say nothing of failures side by side. If only the head's runs could not go so, the base's are redone. */
+async function rerunAlike(
+  { lab, head, facts }: Run,
+  base: Checkout,
+  reproduced: Reproduced,
+  test: LocatedTest,
+): Promise<[Reproduced, Rerun]> {
+  const first = await rerunTest(lab, head, reproduced, test);
+  const width = widthOf(lab, test, reproduced.way);
+  if (width > 1) facts.checked.push(`${test.name} ran ${width} at a time, as its runs share no file, port or process.`);
+  if (!reproduced.way.sideBySide || width > 1 || first.proof.status !== "PASSED") return [reproduced, first];
+
+  const again = await reproduceTest({ lab, checkout: base, test, ground: {} });
+  if (again.status !== "REPRODUCED") return [again, { ...first, proof: unproven(again, again.status, again.reason) }];
+  const isAlike = again.way.mode === "alone" && !again.way.recipe;
+  const rerun = await rerunTest(lab, head, again, test, isAlike ? first.proof.reruns : []);
+  return [again, { ...rerun, assertions: rerun.assertions ?? first.assertions }];
+}
+
+async function rerunAll(run: Run, base: Checkout): Promise<void> {
   for (const [index, each] of run.reproduced.entries()) {
     if (each.status !== "REPRODUCED" || !each.test) continue;
-    const rerun = await rerunTest(run.lab, run.head, each, each.test);
+    const [reproduced, rerun] = await rerunAlike(run, base, each, each.test);
+    run.reproduced[index] = reproduced;
     record(run, index, rerun);
     // Polling inflates the base's count, so no more is asked than the test's source holds.
     const written = run.source.guard.describeTest(each.test.path, each.test.titlePath);
@@ -221,8 +242,8 @@ export async function proveRound(lab: Lab, ground: Groundwork, source: GuardedHe
   try {
     if (base && !isRejected(facts.findings) && reproduced.some((each) => each.status === "REPRODUCED")) {
       await withCheckout(lab, "head", source, async (head) => {
-        const run = { lab, head, source, reproduced, facts };
-        await rerunAll(run);
+        const run = { lab, head, source, reproduced: [...reproduced], facts };
+        await rerunAll(run, base);
         await confirmPartial(run);
         await confirmSplits(run, base);
         facts.findings.push(...(await rewrittenTests(base, head, source.guard.testCode)));

@@ -20,7 +20,7 @@ import {
 } from "../stopping-rule";
 import type { TestReproduction, TestTarget } from "../types";
 import { isWhole, locate, type LocatedTest } from "./locate";
-import { commandOf, runTarget, sampleOf, type Way } from "./run-target";
+import { commandOf, runTarget, sampleOf, type Way, widthOf } from "./run-target";
 import type { Result, TestRun } from "./run-tests";
 
 export interface Reproduced extends TestReproduction {
@@ -42,7 +42,7 @@ interface Series {
   assertions: number[];
 }
 
-const newSeries = (way: Series["way"] = {}): Series => ({
+const newSeries = (way: Series["way"]): Series => ({
   ...{ way, runs: [], before: { runs: 0, failed: 0 }, assertions: [] },
   kept: { failed: [], passed: [], other: [] },
 });
@@ -67,7 +67,9 @@ async function extend<End extends { kind: string }>(
     if (runs.length >= cap) throw new Inconclusive(`The proof reached its cap of ${cap} runs.`);
     // Batches grow as the failure proves rarer, so that few runs past the third failure are thrown away.
     const size = Math.max(FAILURES_NEEDED - before.failed, Math.min(10, Math.floor(runs.length / 3)));
-    const batch = await runTarget(lab, checkout, test, { ...way, mode }, Math.min(size, atMost, cap - runs.length));
+    const how = { ...way, mode };
+    const most = Math.min(Math.max(size, widthOf(lab, test, how)), atMost, cap - runs.length);
+    const batch = await runTarget(lab, checkout, test, how, most);
     let worthKeeping = false;
     for (const [index, result] of batch.results.entries()) {
       if (before.failed === FAILURES_NEEDED) break;
@@ -82,8 +84,10 @@ async function extend<End extends { kind: string }>(
     }
     if (batch.assertions !== null) assertions.push(batch.assertions);
     if (!worthKeeping) await batch.run.discard();
-    const how = way.recipe ? describeRecipe(way.recipe) : RUN_MODE_TEXT[mode];
-    const message = `${test.name}: failed ${before.failed} of ${before.runs} on the base, ${how}`;
+    // Runs side by side slow each other, which can cause a failure or hide one. So they go on only if they show it.
+    if (way.sideBySide) way.sideBySide = before.failed > 0 && widthOf(lab, test, how) > 1;
+    const said = way.recipe ? describeRecipe(way.recipe) : RUN_MODE_TEXT[mode];
+    const message = `${test.name}: failed ${before.failed} of ${before.runs} on the base, ${said}`;
     lab.progress({ stage: "reproduce", message, ...before });
   }
 }
@@ -201,11 +205,11 @@ async function searchRecipes(whole: Subject, plain: Series): Promise<Reproduced 
 }
 
 /** `earlier` is a test with the same cause: its recipe is tried, and neither search is made at length again. */
-async function reproduceTest(subject: Subject, earlier: Reproduced | undefined): Promise<Reproduced> {
+export async function reproduceTest(subject: Subject, earlier?: Reproduced): Promise<Reproduced> {
   const { recipe: given, shortSearch, pinSeed } = subject.lab.options;
   const isGlance = shortSearch === true || isWhole(subject.test);
   const limit = isGlance ? FAILURES_NEEDED : shortSearch || earlier ? SHORT_SEARCH : MAX_BASE_RUNS;
-  const plain = newSeries();
+  const plain = newSeries({ sideBySide: true });
   const decide = (): BaseDecision => decideBaseRun(plain.runs, limit);
   try {
     if (given !== undefined) {

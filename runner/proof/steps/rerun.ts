@@ -9,7 +9,7 @@ import { decideRerun, FIRST_RERUNS, runCap, UNDISTURBED_RUNS } from "../stopping
 import type { RunSample } from "../types";
 import type { LocatedTest } from "./locate";
 import type { Reproduced } from "./reproduce";
-import { runTarget, sampleOf, type Way } from "./run-target";
+import { runTarget, sampleOf, type Way, widthOf } from "./run-target";
 import { type Result, summarize } from "./run-tests";
 
 export interface Rerun {
@@ -123,7 +123,8 @@ export async function rerunTest(
           `The proof reached its cap of ${cap} runs after ${after.runs} of ${requiredRuns} reruns.`,
         );
       }
-      await runBatch(way, Math.min(decision.atMost, allowed, isQuick ? FIRST_RERUNS : FIRST_RERUNS / 2));
+      const size = isQuick || widthOf(lab, test, way) > 1 ? FIRST_RERUNS : FIRST_RERUNS / 2;
+      await runBatch(way, Math.min(decision.atMost, allowed, size));
       const how = recipe ? "under its recipe" : RUN_MODE_TEXT[mode];
       const message = `${test.name}: passed ${after.runs - after.failed} of ${after.runs} on the head, ${how} (${requiredRuns} needed)`;
       lab.progress({ stage: "rerun", message, ...after, total: requiredRuns });

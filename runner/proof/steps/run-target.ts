@@ -1,17 +1,19 @@
 import { randomInt } from "node:crypto";
+import { availableParallelism } from "node:os";
 import { posix } from "node:path";
 import type { RunMode } from "@/lib/contracts/proof";
 import { STEP_FILE } from "@/lib/steps";
 import { underCpuLoad } from "../../executors";
 import { type Disturbance, planEnv, presetOf, shellWord, type TestRequest } from "../../presets";
 import { failureOutput } from "../failure-text";
-import { type Checkout, Inconclusive, type Lab, quoteOutput } from "../lab";
+import { type Checkout, couldNotRun, Inconclusive, type Lab, quoteOutput } from "../lab";
 import { draw, type Recipe } from "../recipes/recipe";
 import type { RunSample } from "../types";
 import { isWhole, keyOf, type LocatedTest } from "./locate";
 import { checkFor, runLoad, runStep } from "./run-step";
 import { filesInside, fromFolder, type Result, runTests, summarize, type TestRun } from "./run-tests";
 
+const MOST_AT_ONCE = 4;
 const PORT_IN_USE = /is already used, make sure that nothing is running/;
 
 /** How a test is run. */
@@ -24,6 +26,8 @@ export interface Way {
   noting?: boolean;
   /** How many runs may share the checkout at one time. Default: 1. */
   lanes?: number;
+  /** Undisturbed runs use the machine's cores, for as long as they share nothing. */
+  sideBySide?: boolean;
 }
 
 /** Nobody can know a seed beforehand, so no patch can be fitted to one. */
@@ -47,6 +51,9 @@ export function worstOf<T extends Result>(results: readonly T[]): T | null {
   return withOutcome("failed") ?? withOutcome("skipped") ?? results[0] ?? null;
 }
 
+type Repeats = Pick<TestRequest, "repeat" | "sideBySide">;
+const ONCE: Repeats = { repeat: 1 };
+
 function disturbanceOf(test: LocatedTest, recipe: Recipe, seed: number): Disturbance {
   const drawn = draw(recipe, seed);
   return drawn.shuffle?.only ? { ...drawn, shuffle: { only: [test.titlePath, ...drawn.shuffle.only] } } : drawn;
@@ -57,7 +64,7 @@ function requestOf(
   { tree }: Checkout,
   test: LocatedTest,
   way: Way & { seed: number },
-  repeat: number,
+  repeats: Repeats,
 ): TestRequest {
   const disturbance = way.recipe && disturbanceOf(test, way.recipe, way.seed);
   const isThere = (file: string): boolean => tree.entries.has(posix.join(lab.workingDirectory, file));
@@ -67,7 +74,7 @@ function requestOf(
     file: fromFolder(lab, test.path),
     test,
     alone: way.mode !== "file" && !isWhole(test),
-    repeat,
+    ...repeats,
     disturbance,
   };
 }
@@ -88,7 +95,7 @@ export function commandOf(lab: Lab, checkout: Checkout, test: LocatedTest, way: 
   const inFolder = (line: string, folder = lab.workingDirectory): string =>
     folder ? `cd ${shellWord(`./${folder}`)} && ${line}` : line;
   if (test.path === STEP_FILE) return inFolder(checkFor(lab, test.titlePath[0]).command, lab.options.checkFolder);
-  const request = requestOf(lab, checkout, test, { seed: 1, ...way }, 1);
+  const request = requestOf(lab, checkout, test, { seed: 1, ...way }, ONCE);
   const run = presetOf(framework).commandLine(request, command, checkout.folder);
   const line = inFolder(services.length > 0 ? `with-services sh -c ${shellWord(run)}` : run);
   return request.disturbance ? `(${exportsOf(request.disturbance)} && ${line})` : line;
@@ -112,10 +119,11 @@ async function runProcess(
   checkout: Checkout,
   test: LocatedTest,
   way: Way,
-  repeat: number,
+  repeats: Repeats,
 ): Promise<TargetRuns> {
+  const { repeat } = repeats;
   const seed = way.seed ?? freshSeed();
-  const request = requestOf(lab, checkout, test, { ...way, seed }, repeat);
+  const request = requestOf(lab, checkout, test, { ...way, seed }, repeats);
   const start = (): Promise<TestRun> => runTests(lab, checkout, request, { noting: way.noting, tidy: false });
   const run = await (way.mode === "load" ? underCpuLoad(start) : start());
 
@@ -147,6 +155,61 @@ async function runProcess(
   };
 }
 
+/** Waits for all of them, so that none is left running when one cannot run. */
+async function together(runs: readonly Promise<TargetRuns>[]): Promise<TargetRuns> {
+  const all = (await Promise.allSettled(runs)).map((each) => {
+    if (each.status === "rejected") throw each.reason;
+    return each.value;
+  });
+  const counts = all.flatMap(({ assertions }) => assertions ?? []);
+  return {
+    seeds: all.flatMap(({ seeds }) => seeds),
+    results: all.flatMap(({ results }) => results),
+    assertions: counts.length > 0 ? Math.min(...counts) : null,
+    trouble: all.find(({ trouble }) => trouble)?.trouble ?? null,
+    run: {
+      results: all.flatMap(({ run }) => run.results),
+      notes: all.flatMap(({ run }) => run.notes),
+      discard: async () => void (await Promise.all(all.map(({ run }) => run.discard()))),
+    },
+  };
+}
+
+/** How many runs go on at one time. */
+export function widthOf({ options }: Lab, test: LocatedTest, { mode, recipe, sideBySide }: Way): number {
+  if (!sideBySide || mode !== "alone" || recipe || test.shares || isWhole(test) || options.services?.length) return 1;
+  const how = presetOf(options.framework).sideBySide;
+  const cores = availableParallelism();
+  // A worker spends much of its time waiting for its browser.
+  if (how === "workers") return test.canRepeat && cores > 1 ? Math.min(MOST_AT_ONCE, cores + 1) : 1;
+  // A user's own command may do more than start the framework.
+  return how && !options.command ? Math.min(MOST_AT_ONCE, cores) : 1;
+}
+
+/** Null if the runs would have met, whatever their outcomes. */
+async function runSideBySide(
+  lab: Lab,
+  checkout: Checkout,
+  test: LocatedTest,
+  way: Way,
+  atMost: number,
+): Promise<TargetRuns | null> {
+  const sideBySide = widthOf(lab, test, way);
+  const processes = presetOf(lab.options.framework).sideBySide === "workers" ? 1 : Math.min(sideBySide, atMost);
+  const started = Array.from({ length: processes }, (_, index) => {
+    const repeat = test.canRepeat ? Math.floor((atMost + index) / processes) : 1;
+    return runProcess(lab, checkout, test, way, { repeat, sideBySide });
+  });
+  // A refused call can end a run before it has written its report.
+  const runs = await together(started).catch((error: unknown) => {
+    if (couldNotRun(error)) return null;
+    throw error;
+  });
+  if (!checkout.tidy() && runs && !runs.run.notes.some(({ kind }) => kind === "shared")) return runs;
+  await runs?.run.discard();
+  return null;
+}
+
 /** Runs one test up to `atMost` times, in the same way on the base and on the head. */
 export async function runTarget(
   lab: Lab,
@@ -167,27 +230,19 @@ export async function runTarget(
       run: { results, notes: [], discard: () => Promise.resolve() },
     };
   }
-  const lanes = Math.min(way.lanes ?? 1, atMost);
+  if (atMost > 1 && widthOf(lab, test, way) > 1) {
+    const runs = await runSideBySide(lab, checkout, test, way, atMost);
+    if (runs) return runs;
+    test.shares = true;
+  }
   // Under a recipe, each run needs a seed of its own.
   if (test.canRepeat && !way.recipe && !lab.options.services?.length && atMost > 1) {
-    const repeated = await runProcess(lab, checkout, test, way, atMost);
+    const repeated = await runProcess(lab, checkout, test, way, { repeat: atMost });
     if (!checkout.tidy()) return repeated;
     // One repeat may have met what another left.
     test.canRepeat = false;
     await repeated.run.discard();
   }
-  if (lanes === 1) return runProcess(lab, checkout, test, way, 1);
-
-  const ended = await Promise.allSettled(Array.from({ length: lanes }, () => runProcess(lab, checkout, test, way, 1)));
-  const all = ended.map((each) => {
-    if (each.status === "rejected") throw each.reason;
-    return each.value;
-  });
-  return all.reduce((sum, each) => ({
-    seeds: [...sum.seeds, ...each.seeds],
-    results: [...sum.results, ...each.results],
-    assertions: sum.assertions ?? each.assertions,
-    trouble: sum.trouble ?? each.trouble,
-    run: { ...sum.run, discard: () => sum.run.discard().then(each.run.discard) },
-  }));
+  const lanes = Math.min(way.lanes ?? 1, atMost);
+  return together(Array.from({ length: lanes }, () => runProcess(lab, checkout, test, way, ONCE)));
 }

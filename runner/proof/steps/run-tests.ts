@@ -134,7 +134,10 @@ export async function runTests(
   const invocation = preset.invoke(request, place);
   const notes = join(output, "notes.jsonl");
   const disturbance = request.kind === "list" ? undefined : request.disturbance;
-  const plan = disturbance && { ...disturbance, root: checkout.root, ...(noting && { notes }) };
+  const plan =
+    request.kind === "test" && request.sideBySide
+      ? { seed: 0, root: checkout.root, notes, sideBySide: true }
+      : disturbance && { ...disturbance, root: checkout.root, ...(noting && { notes }) };
   const own = projectEnv(lab.options, checkout.folder);
   const PYTHONPATH = [invocation.env?.PYTHONPATH, own.PYTHONPATH].filter(Boolean).join(delimiter);
   const env = { ...own, ...invocation.env, ...(PYTHONPATH && { PYTHONPATH }) };
