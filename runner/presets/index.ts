@@ -8,7 +8,7 @@ import { template } from "./template";
 import { vitest } from "./vitest";
 
 export { planEnv } from "./disturb/environment";
-export type { Disturbance, Note } from "./disturb/plan";
+export { type Disturbance, type Note, REFUSED } from "./disturb/plan";
 export {
   type Preset,
   type RecipeKind,

@@ -87,6 +87,9 @@ export function runsForPartialProof(before: { runs: number; failed: number }, te
   return Math.ceil((4 * Math.cbrt(tests) - 1) * before.runs);
 }
 
+/** Reruns side by side may fail for being so, and are then redone in turn. That is a second chance, so it asks for more. */
+export const SECOND_RERUNS = 3 * FIRST_RERUNS;
+
 export type RerunDecision = { kind: "run"; atMost: number } | { kind: "proven" } | { kind: "failed" };
 
 /** One failure settles it, but the first 10 reruns always finish so that the share that passed is known. */

@@ -43,3 +43,6 @@ export interface Note {
   kind: "call" | "request" | "reading" | "draw" | "set" | "shared";
   key: string;
 }
+
+/** How the error starts that a run with others beside it gets for a call that could reach them. */
+export const REFUSED = "Regreen refused a call that runs side by side could share";

@@ -2,11 +2,11 @@
 import childProcess from "node:child_process";
 import dgram from "node:dgram";
 import fs from "node:fs";
-import Module from "node:module";
 import net from "node:net";
 import { resolve, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import { onContext } from "./browser";
+import { REFUSED } from "./plan";
 import { onPlaywright } from "./playwright-core";
 import { intercept, type Watch } from "./watch";
 
@@ -112,19 +112,23 @@ function refuseNetwork(refuse: Refuse, noteShared: (what: string) => void): void
 }
 
 export function refuseSharing({ caller, note }: Watch): void {
-  let isRefusing = false;
+  let isNoting = false;
   function noteShared(what: string): void {
     // The note is itself a write.
-    isRefusing = true;
-    note("shared", what);
-    isRefusing = false;
+    isNoting = true;
+    try {
+      note("shared", what);
+    } catch {
+      // The refusal's own words tell of it.
+    }
+    isNoting = false;
   }
   const refuse: Refuse = (what) => {
     noteShared(what);
-    throw new Error(`Regreen refused a call (${what}) that runs side by side could share, and will run them in turn.`);
+    throw new Error(`${REFUSED} (${what}), and will run them in turn.`);
   };
   const isProjects = (): boolean => {
-    if (isRefusing) return false;
+    if (isNoting) return false;
     const from = caller({ orAwaiting: true });
     return from !== null && from !== "framework";
   };
@@ -137,5 +141,4 @@ export function refuseSharing({ caller, note }: Watch): void {
   for (const [owner, name] of starters)
     intercept(owner, name, (run, args) => (isProjects() ? refuse("spawn") : run(...args)));
   intercept(process, "dlopen", (run, args) => (COMPILER.test(String(args[1])) ? run(...args) : refuse("addon")));
-  intercept(Module, "_load", (run, args) => (args[0] === "node:sqlite" ? refuse("sqlite") : run(...args)));
 }

@@ -1,6 +1,6 @@
 // Tells a project's own calls from its framework's, and gives each a name that holds from run to run.
 import { createHash } from "node:crypto";
-import { appendFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { isAbsolute, relative, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { Note, Plan } from "./plan";
@@ -39,10 +39,10 @@ export const steady = (text: string): string => text.replace(/[\da-f-]{8,}|\d{4,
 export function startWatch(plan: Plan): Watch {
   const counts = new Map<string, number>();
   let noted = 0;
-  // Taken now, as a test may replace it.
-  const append = appendFileSync;
+  // Taken now, as a test may replace it. `appendFileSync` would call the replacement.
+  const write = writeFileSync;
   const note: Watch["note"] = (kind, key) => {
-    if (plan.notes && noted++ < MAX_NOTES) append(plan.notes, `${JSON.stringify({ kind, key })}\n`);
+    if (plan.notes && noted++ < MAX_NOTES) write(plan.notes, `${JSON.stringify({ kind, key })}\n`, { flag: "a" });
   };
   return {
     plan,

@@ -14,7 +14,7 @@ import { describeRecipe, modeOf, partsOf, type Recipe, shrinks } from "./recipe"
 const MOST_FILES = 12;
 const LEAST_PATIENCE_MS = 60_000;
 /** Any test fails in this way if it is slowed enough. */
-const OUT_OF_TIME = /Test timed out in|Test timeout of \d+ms|Exceeded timeout of|Failed: Timeout >/;
+export const OUT_OF_TIME = /Test timed out|Test timeout of \d+ms|Exceeded timeout of|Failed: Timeout >/;
 
 export interface Subject {
   lab: Lab;

@@ -97,8 +97,6 @@ export interface LocatedTest extends TestName {
   signature: string | undefined;
   hints: TestTarget["hints"];
   canRepeat: boolean;
-  /** A run was seen to use a file, port or process that another run could meet. */
-  shares?: boolean;
 }
 
 /** A step, or a file's loading: it is run whole, and has no order, seed or neighbours to vary. */

@@ -8,7 +8,7 @@ import { withCheckout } from "../checkout";
 import { type Account, type Checkout, Inconclusive, type Lab, listed } from "../lab";
 import { questionFor, whoChanged } from "../question";
 import { languageOf } from "../reach";
-import { runsForPartialProof } from "../stopping-rule";
+import { runsForPartialProof, SECOND_RERUNS } from "../stopping-rule";
 import type { HiddenTest, Miss, Round } from "../types";
 import { runChecks } from "./checks";
 import type { History } from "./culprit";
@@ -103,7 +103,10 @@ function record({ facts, source }: Run, index: number, { proof, miss, swept }: R
   if (miss) facts.misses.push({ ...miss, id: proof.id, name: proof.name, head: source.commit });
 }
 
-/** Passes in turn say nothing of failures side by side. If only the head's runs could not go so, the base's are redone. */
+/**
+ * Reruns side by side settle it if they all pass, or fail as the base did. Otherwise they are redone in turn, and so
+ * are the base's: passes in turn say nothing of failures side by side.
+ */
 async function rerunAlike(
   { lab, head, facts }: Run,
   base: Checkout,
@@ -111,15 +114,30 @@ async function rerunAlike(
   test: LocatedTest,
 ): Promise<[Reproduced, Rerun]> {
   const first = await rerunTest(lab, head, reproduced, test);
-  const width = widthOf(lab, test, reproduced.way);
-  if (width > 1) facts.checked.push(`${test.name} ran ${width} at a time, as its runs share no file, port or process.`);
-  if (!reproduced.way.sideBySide || width > 1 || first.proof.status !== "PASSED") return [reproduced, first];
+  if (!reproduced.way.sideBySide) return [reproduced, first];
+  const signature = first.miss?.signature;
+  if (signature && reproduced.samples.some((sample) => sample.signature === signature)) return [reproduced, first];
+  if (first.proof.status === "PASSED") {
+    const width = widthOf(lab, test, reproduced.way);
+    facts.checked.push(`${test.name} ran ${width} at a time, as its runs share no file, port or process.`);
+    return [reproduced, first];
+  }
 
-  const again = await reproduceTest({ lab, checkout: base, test, ground: {} });
-  if (again.status !== "REPRODUCED") return [again, { ...first, proof: unproven(again, again.status, again.reason) }];
+  const least = first.miss ? SECOND_RERUNS : 0;
+  const asked = (each: Reproduced): Reproduced => ({ ...each, requiredRuns: Math.max(each.requiredRuns, least) });
+  const second = await rerunTest(lab, head, asked({ ...reproduced, way: { mode: "alone" } }), test);
+  if (second.proof.status !== "PASSED") return [reproduced, second];
+  if (first.miss)
+    facts.notChecked.push(`${test.name} failed on the head when its runs went side by side, so it was proven in turn.`);
+
+  const again = await reproduceTest({ lab, checkout: base, test, ground: {} }, undefined, { inTurn: true });
+  if (again.status !== "REPRODUCED") {
+    const reason = `It failed on the base only when its runs went side by side, as the head's could not. ${again.reason}`;
+    return [reproduced, { ...second, proof: unproven(reproduced, "INCONCLUSIVE", reason) }];
+  }
   const isAlike = again.way.mode === "alone" && !again.way.recipe;
-  const rerun = await rerunTest(lab, head, again, test, isAlike ? first.proof.reruns : []);
-  return [again, { ...rerun, assertions: rerun.assertions ?? first.assertions }];
+  const rerun = await rerunTest(lab, head, asked(again), test, isAlike ? second.proof.reruns : []);
+  return [again, { ...rerun, assertions: rerun.assertions ?? second.assertions }];
 }
 
 async function rerunAll(run: Run, base: Checkout): Promise<void> {

@@ -4,7 +4,7 @@ import { NAME_SEPARATOR } from "@/lib/contracts/results";
 import { shellWord } from "../../presets";
 import { type Checkout, couldNotRun, Inconclusive, type Lab, quoteOutput, StepOutOfTime, withinShare } from "../lab";
 import { describeRecipe, parseRecipe, type Recipe, recipeId } from "../recipes/recipe";
-import { counts, findRecipes, kindsFor, type Subject, surveyOf, wayOf } from "../recipes/search";
+import { counts, findRecipes, kindsFor, OUT_OF_TIME, type Subject, surveyOf, wayOf } from "../recipes/search";
 import {
   type BaseDecision,
   type BaseRun,
@@ -84,8 +84,6 @@ async function extend<End extends { kind: string }>(
     }
     if (batch.assertions !== null) assertions.push(batch.assertions);
     if (!worthKeeping) await batch.run.discard();
-    // Runs side by side slow each other, which can cause a failure or hide one. So they go on only if they show it.
-    if (way.sideBySide) way.sideBySide = before.failed > 0 && widthOf(lab, test, how) > 1;
     const said = way.recipe ? describeRecipe(way.recipe) : RUN_MODE_TEXT[mode];
     const message = `${test.name}: failed ${before.failed} of ${before.runs} on the base, ${said}`;
     lab.progress({ stage: "reproduce", message, ...before });
@@ -204,18 +202,47 @@ async function searchRecipes(whole: Subject, plain: Series): Promise<Reproduced 
   }
 }
 
+/**
+ * Runs side by side slow each other, which can cause a failure or hide one. So they count only if they all fail, and
+ * not for lack of time. If they all pass, that counts too, and the search goes on in turn. Otherwise it starts anew.
+ */
+async function beginSideBySide(subject: Subject): Promise<Series> {
+  const series = newSeries({ sideBySide: true });
+  if (widthOf(subject.lab, subject.test, { ...series.way, mode: "alone" }) === 1) return newSeries({});
+  const { runs, before, kept } = series;
+  try {
+    await extend(subject, series, () =>
+      before.failed === runs.length && runs.length < FAILURES_NEEDED
+        ? { kind: "run", mode: "alone", atMost: FAILURES_NEEDED - runs.length }
+        : { kind: "end" },
+    );
+  } catch (error) {
+    if (!couldNotRun(error)) throw error;
+    return newSeries({});
+  }
+  if (runs.every(({ verdict }) => verdict === "passed")) return { ...series, way: {} };
+  const isSteady =
+    before.failed === runs.length && !kept.failed.some(({ result }) => OUT_OF_TIME.test(result.error ?? ""));
+  return isSteady ? series : newSeries({});
+}
+
 /** `earlier` is a test with the same cause: its recipe is tried, and neither search is made at length again. */
-export async function reproduceTest(subject: Subject, earlier?: Reproduced): Promise<Reproduced> {
+export async function reproduceTest(
+  subject: Subject,
+  earlier?: Reproduced,
+  { inTurn = false } = {},
+): Promise<Reproduced> {
   const { recipe: given, shortSearch, pinSeed } = subject.lab.options;
   const isGlance = shortSearch === true || isWhole(subject.test);
   const limit = isGlance ? FAILURES_NEEDED : shortSearch || earlier ? SHORT_SEARCH : MAX_BASE_RUNS;
-  const plain = newSeries({ sideBySide: true });
+  let plain = newSeries({});
   const decide = (): BaseDecision => decideBaseRun(plain.runs, limit);
   try {
     if (given !== undefined) {
       const { recipe, seed } = parseRecipe(given);
       return await measure(subject, { ...wayOf(recipe), ...(pinSeed && { seed }) });
     }
+    if (!inTurn) plain = await beginSideBySide(subject);
     const early = await extend<Ending | { kind: "search" }>(subject, plain, () => {
       const decision = decide();
       return decision.kind === "run" && wantsRecipe(plain.runs) ? { kind: "search" } : decision;

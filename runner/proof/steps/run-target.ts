@@ -4,9 +4,9 @@ import { posix } from "node:path";
 import type { RunMode } from "@/lib/contracts/proof";
 import { STEP_FILE } from "@/lib/steps";
 import { underCpuLoad } from "../../executors";
-import { type Disturbance, planEnv, presetOf, shellWord, type TestRequest } from "../../presets";
+import { type Disturbance, planEnv, presetOf, REFUSED, shellWord, type TestRequest } from "../../presets";
 import { failureOutput } from "../failure-text";
-import { type Checkout, couldNotRun, Inconclusive, type Lab, quoteOutput } from "../lab";
+import { type Checkout, Inconclusive, type Lab, quoteOutput } from "../lab";
 import { draw, type Recipe } from "../recipes/recipe";
 import type { RunSample } from "../types";
 import { isWhole, keyOf, type LocatedTest } from "./locate";
@@ -26,7 +26,7 @@ export interface Way {
   noting?: boolean;
   /** How many runs may share the checkout at one time. Default: 1. */
   lanes?: number;
-  /** Undisturbed runs use the machine's cores, for as long as they share nothing. */
+  /** Undisturbed runs use the machine's cores. If they would meet, they cannot run. */
   sideBySide?: boolean;
 }
 
@@ -177,7 +177,7 @@ async function together(runs: readonly Promise<TargetRuns>[]): Promise<TargetRun
 
 /** How many runs go on at one time. */
 export function widthOf({ options }: Lab, test: LocatedTest, { mode, recipe, sideBySide }: Way): number {
-  if (!sideBySide || mode !== "alone" || recipe || test.shares || isWhole(test) || options.services?.length) return 1;
+  if (!sideBySide || mode !== "alone" || recipe || isWhole(test) || options.services?.length) return 1;
   const how = presetOf(options.framework).sideBySide;
   const cores = availableParallelism();
   // A worker spends much of its time waiting for its browser.
@@ -186,28 +186,29 @@ export function widthOf({ options }: Lab, test: LocatedTest, { mode, recipe, sid
   return how && !options.command ? Math.min(MOST_AT_ONCE, cores) : 1;
 }
 
-/** Null if the runs would have met, whatever their outcomes. */
 async function runSideBySide(
   lab: Lab,
   checkout: Checkout,
   test: LocatedTest,
   way: Way,
   atMost: number,
-): Promise<TargetRuns | null> {
+): Promise<TargetRuns> {
   const sideBySide = widthOf(lab, test, way);
   const processes = presetOf(lab.options.framework).sideBySide === "workers" ? 1 : Math.min(sideBySide, atMost);
   const started = Array.from({ length: processes }, (_, index) => {
     const repeat = test.canRepeat ? Math.floor((atMost + index) / processes) : 1;
     return runProcess(lab, checkout, test, way, { repeat, sideBySide });
   });
-  // A refused call can end a run before it has written its report.
   const runs = await together(started).catch((error: unknown) => {
-    if (couldNotRun(error)) return null;
+    checkout.tidy();
     throw error;
   });
-  if (!checkout.tidy() && runs && !runs.run.notes.some(({ kind }) => kind === "shared")) return runs;
-  await runs?.run.discard();
-  return null;
+  // A test that replaces the file system keeps the note from being written.
+  const wasRefused =
+    runs.run.notes.some(({ kind }) => kind === "shared") || runs.results.some((each) => each?.error?.includes(REFUSED));
+  if (!checkout.tidy() && !wasRefused) return runs;
+  await runs.run.discard();
+  throw new Inconclusive("Its runs cannot go side by side.");
 }
 
 /** Runs one test up to `atMost` times, in the same way on the base and on the head. */
@@ -230,11 +231,7 @@ export async function runTarget(
       run: { results, notes: [], discard: () => Promise.resolve() },
     };
   }
-  if (atMost > 1 && widthOf(lab, test, way) > 1) {
-    const runs = await runSideBySide(lab, checkout, test, way, atMost);
-    if (runs) return runs;
-    test.shares = true;
-  }
+  if (widthOf(lab, test, way) > 1) return runSideBySide(lab, checkout, test, way, atMost);
   // Under a recipe, each run needs a seed of its own.
   if (test.canRepeat && !way.recipe && !lab.options.services?.length && atMost > 1) {
     const repeated = await runProcess(lab, checkout, test, way, { repeat: atMost });

@@ -32,7 +32,7 @@ function fingerprint({ entries }: Tree): string {
   return createHash("sha256").update(lines.sort().join("\0")).digest("hex");
 }
 
-async function runAt(lab: Lab, checkout: Checkout, reproduced: Reproduced, test: LocatedTest): Promise<Trial> {
+async function runSeries(lab: Lab, checkout: Checkout, reproduced: Reproduced, test: LocatedTest): Promise<Trial> {
   const signatures = new Set(reproduced.samples.flatMap(({ signature }) => signature ?? []));
   for (let left = runsToClear(reproduced.before); left > 0;) {
     const { results, trouble, run } = await runTarget(lab, checkout, test, reproduced.way, Math.min(left, 5));
@@ -47,6 +47,16 @@ async function runAt(lab: Lab, checkout: Checkout, reproduced: Reproduced, test:
     left -= results.length;
   }
   return { verdict: "passed" };
+}
+
+/** Runs side by side settle it if they pass, or fail as the base did. */
+async function runAt(lab: Lab, checkout: Checkout, reproduced: Reproduced, test: LocatedTest): Promise<Trial> {
+  if (!reproduced.way.sideBySide) return runSeries(lab, checkout, reproduced, test);
+  const first = await runSeries(lab, checkout, reproduced, test).catch((error: unknown) => {
+    if (!couldNotRun(error)) throw error;
+  });
+  if (first?.verdict === "passed" || first?.verdict === "failed") return first;
+  return runSeries(lab, checkout, { ...reproduced, way: { mode: "alone" } }, test);
 }
 
 export function openTrials({ options, ...lab }: Lab, base: Tree, reproduced: Reproduced, test: LocatedTest): Trials {

@@ -47,6 +47,13 @@ test.each([
   expect(await refusedOf(code, files)).toEqual({ keys: [key], failed: true });
 });
 
+test("a refusal is noted although the test has replaced the function that writes", async () => {
+  expect(await refusedOf('fs.writeFileSync = () => {}; fs.mkdirSync("out")')).toEqual({
+    keys: ["mkdir"],
+    failed: true,
+  });
+});
+
 test("a run may read, and use a folder and a server that it made itself", async () => {
   const code = `fs.readFileSync("run.mjs");
     const own = await fs.promises.mkdtemp(os.tmpdir() + "/own");
@@ -108,9 +115,28 @@ hasCores("a fix whose runs would collide is proven in turn", async () => {
   expect(result.checked.join()).not.toContain("at a time");
 });
 
+// The variable stands in for the load that runs put on each other.
+const IS_CROWDED = "process.env.REGREEN_DISTURBANCE?.includes('sideBySide')";
+
+hasCores("a fix that fails only beside other runs must pass three times as often in turn", async () => {
+  const { dir, commit } = await createHistory(project("a - b", `if (${IS_CROWDED}) throw new Error("Too slow.");`));
+  await commit("patch", { "sum.js": project("a + b")["sum.js"] });
+  expect(await verifyAsJson(dir, FLAGS)).toMatchObject({
+    ...{ status: "PASSED", before: { runs: 3, failed: 3 }, after: { runs: 30, failed: 0 } },
+    notChecked: expect.arrayContaining([expect.stringContaining("side by side")]),
+  });
+});
+
+hasCores("a test that runs out of time only beside other runs is not reproduced", async () => {
+  const files = project("a + b", `if (${IS_CROWDED}) await new Promise(() => {});`);
+  const config = "export default { test: { testTimeout: 1000 } };";
+  const { dir, commit } = await createHistory({ ...files, "vitest.config.js": config });
+  await commit("patch", { "sum.js": project("b + a")["sum.js"] });
+  expect(await verifyAsJson(dir, [...FLAGS, "--max-runs", "3"])).toMatchObject({ before: { runs: 3, failed: 0 } });
+});
+
 hasCores("passes in turn do not prove a failure that only showed side by side", async () => {
-  // The variable stands in for the load that runs put on each other.
-  const slowed = "process.env.REGREEN_DISTURBANCE?.includes('sideBySide') ? 0 : a + b";
+  const slowed = `${IS_CROWDED} ? 0 : a + b`;
   const { dir, commit } = await createHistory(project(slowed));
   const log = JSON.stringify(join(scratchFolder(), "log"));
   await commit("patch", {
@@ -118,6 +144,6 @@ hasCores("passes in turn do not prove a failure that only showed side by side", 
   });
   expect(await verifyAsJson(dir, [...FLAGS, "--max-runs", "13"])).toMatchObject({
     status: "INCONCLUSIVE",
-    before: { runs: 13, failed: 0 },
+    reason: expect.stringContaining("only when its runs went side by side"),
   });
 });

@@ -7,6 +7,7 @@ import {
   MAX_HASH_RUNS,
   MAX_RECIPE_RUNS,
   runsForPartialProof,
+  SECOND_RERUNS,
   wantsRecipe,
 } from "@/runner/proof/stopping-rule";
 
@@ -78,6 +79,26 @@ test.for([0.05, 0.1, 0.2, 0.3, 0.5])(
     };
     const sessions = Array.from({ length: TRIALS / 2 }, () => Array.from({ length: 10 }).some(isProven));
     expect(sessions.filter(Boolean).length / sessions.length).toBeLessThan(0.05);
+  },
+);
+
+test.for([0.05, 0.1, 0.2, 0.3, 0.5])(
+  "nor do the second chances of runs side by side let it pass, at a rate of %d",
+  (rate) => {
+    const random = seeded(20_240_229);
+    const fails = () => random() < rate;
+    const passes = (runs: number) => rerun(runs, fails).kind === "proven";
+    function inTurn() {
+      const { decision } = search(() => (fails() ? "failed" : "passed"));
+      return decision.kind === "reproduced" ? decision.requiredRuns : Infinity;
+    }
+    function isProven() {
+      if (fails() && fails() && fails())
+        return [1, 2, 3].some(() => passes(10) || passes(Math.max(SECOND_RERUNS, inTurn())));
+      const required = inTurn();
+      return [1, 2, 3].some(() => passes(required));
+    }
+    expect(Array.from({ length: TRIALS }, isProven).filter(Boolean).length / TRIALS).toBeLessThan(0.05);
   },
 );
 
