@@ -27,6 +27,7 @@ export {
 export { variationOf } from "./signature/variation";
 export {
   identifier,
+  identityKey,
   type Identity,
   type KeyFacts,
   lastingTitle,

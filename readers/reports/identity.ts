@@ -47,6 +47,11 @@ export function testOfIdentity(key: string): Identity {
 
 type Named = Pick<TestResult, "file" | "titlePath" | "variant" | "package" | "released">;
 
+const prefixOf = (test: Named): string => (test.package ? test.package + PACKAGE_END : "");
+
+/** A result's name exactly as reported. */
+export const identityKey = (test: Named): string => prefixOf(test) + testKey(test);
+
 /** A name with its secrets masked, and then without its volatile parts. Null if neither changes it, as is usual. */
 export type Spelling = { shown: string; lasting: string } | null;
 
@@ -56,12 +61,11 @@ export function spellingOf(name: string, mask: (text: string) => string): Spelli
   return shown === name && lasting === name ? null : { shown, lasting };
 }
 
-/** Gives a result its key, which is its name exactly as reported, and notes in `facts` what else it may be known by. */
+/** Gives a result its key, and notes in `facts` what else it may be known by. */
 export function identifier(spell: (name: string) => Spelling, facts: Map<string, KeyFacts>): (test: Named) => string {
   const mask = (name: string): string => spell(name)?.shown ?? name;
   return (test) => {
-    const prefix = test.package ? test.package + PACKAGE_END : "";
-    const key = prefix + testKey(test);
+    const [prefix, key] = [prefixOf(test), identityKey(test)];
     const [file, variant] = [mask(test.file), mask(test.variant)];
     const isPlain = file === test.file && variant === test.variant && !test.titlePath.some(spell);
     if (isPlain && !prefix && !test.released) return key;

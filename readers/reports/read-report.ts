@@ -168,7 +168,7 @@ async function readDraft(source: ByteSource, budget: ByteBudget): Promise<NamedD
   const before = budget.used;
   const content = await openContent(source, budget);
   if (await isZip(content)) return readZipped(await buffer(content()), budget);
-  for (const format of budget.used - before > QUICK_TO_READ_BYTES ? FORMATS : []) await format.refuseEarly?.(content());
+  for (const format of budget.used - before > QUICK_TO_READ_BYTES ? FORMATS : []) await format.refuseEarly?.(content);
   return readText(content());
 }
 

@@ -1,3 +1,4 @@
+import type { Content } from "../../archive";
 import type { Draft } from "../results";
 import type { XmlVisitor } from "../walk-xml";
 
@@ -35,5 +36,5 @@ export type Format<Name extends string = string> = {
   /** In a zip, it gives way to another format's report of the same run. */
   isSecondChoice?: boolean;
   /** A quick look at the bytes of any large report outside a zip, which throws if reading them would pass a limit. */
-  refuseEarly?(bytes: AsyncIterable<Uint8Array>): Promise<void>;
+  refuseEarly?(content: Content): Promise<void>;
 } & (JsonSyntax | XmlSyntax | LinesSyntax | HtmlSyntax);

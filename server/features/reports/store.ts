@@ -77,7 +77,9 @@ export async function readFailures(db: Db, reportIds: string[]): Promise<ReportF
   const slices = await db.$queryRaw<{ rows: string }[]>`
     SELECT json_agg(failure ORDER BY f.position)::text AS rows
     FROM "Failure" f
-    JOIN "Test" t ON t."projectId" = f."projectId" AND t.number = f."testNumber"
+    LEFT JOIN LATERAL (
+      SELECT * FROM "Test" WHERE f.reported IS NULL AND "projectId" = f."projectId" AND number = f."testNumber" LIMIT 1
+    ) t ON true
     LEFT JOIN "Cause" c ON c."projectId" = f."projectId" AND c.signature = f.signature,
     LATERAL (
       SELECT f.id, f."reportId", f."testNumber", f.signature, f.classification, f."passedOnRetry", f."previousFailures",

@@ -23,9 +23,11 @@ export async function classifyFailures<Failure extends Unclassified>(
   if (failures.length === 0) return [];
   const { projectId, workflow, commit, testedCommit, startedAt } = run;
   const query = { ...settings, ...run, tests: failures.map((failure) => failure.testNumber) };
-  const histories = await earlierResults(deps.db, query);
-  const onDefault = run.branch === settings.defaultBranch ? null : await latestDefaultSignatures(deps.db, query);
-  const isQuarantined = await quarantineCheck(deps, projectId, { byPolicy });
+  const [histories, onDefault, isQuarantined] = await Promise.all([
+    earlierResults(deps.db, query),
+    run.branch === settings.defaultBranch ? null : latestDefaultSignatures(deps.db, query),
+    quarantineCheck(deps, projectId, { byPolicy }),
+  ]);
   return failures.map((failure) => {
     const { testNumber, signature, passedOnRetry } = failure;
     const facts = { signature, passedOnRetry, workflow, commit, testedCommit, startedAt };

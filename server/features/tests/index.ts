@@ -19,7 +19,7 @@ export { addResults, lockHistory, recountDay, storeResults } from "./history/sto
 export { carrySignatures, type ReportedFailure, type Signing } from "./identity/carry-signatures";
 export { churnWarning, forgetTests } from "./identity/churn";
 export { followJoins, type Join, joinRows, moveResults, partRows } from "./identity/joins";
-export { numberTests } from "./identity/number-tests";
+export { type Names, numberList, numberTests } from "./identity/number-tests";
 export { findRenames } from "./identity/renames";
 export { matchNames } from "./match-names";
 export { listOwners, ownersIn, ownersOfTests, pathsIn, tellOwners } from "./owners";
@@ -28,7 +28,7 @@ export { getCause, listCauses, listCauseTests } from "./pages/causes";
 export { getFailure, getTest, listTestRuns } from "./pages/get-test";
 export { listTests } from "./pages/list-tests";
 export { type FailureRow, readFailureRows, recordPeriod } from "./pages/track-record";
-export { liftQuarantine, liftQuarantines, quarantineCheck, quarantineTest } from "./quarantine";
+export { activeQuarantines, liftQuarantine, liftQuarantines, quarantineCheck, quarantineTest } from "./quarantine";
 
 export const testsBackground: Background = {
   jobs: [ownersHandler],

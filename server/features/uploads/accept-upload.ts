@@ -11,7 +11,7 @@ import { MAX_UPLOAD_BYTES, stripColours } from "@/readers";
 import { type Actor, requirePermission } from "@/server/features/access";
 import { type Config, ensureProject, findConfig, getServerSettings, projectIdOf } from "@/server/features/projects";
 import { discardReport, readFailures, resultOf } from "@/server/features/reports";
-import { liftHealed, quarantineCheck } from "@/server/features/tests";
+import { activeQuarantines, liftHealed, quarantineCheck } from "@/server/features/tests";
 import { type Deps, transact } from "@/server/platform";
 import { inTurn, isLarge, type Turn, weigh, withPlace } from "./admission";
 import { commitReport, type DecidedReport } from "./commit-report";
@@ -125,9 +125,11 @@ async function store(
   const shard = parameters.shard ?? digest.shard ?? undefined;
   const report = await beginReport(deps, { ...parameters, shard }, digest, config);
   const shardIndex = shard?.current ?? null;
-  let decided = null;
+  let [decided, mayHeal]: [DecidedReport | null, boolean] = [null, false];
   try {
     const staged = await stageReport(deps, report, { digest, settings, shardIndex, files, giveWay });
+    // Asked now, since the commit starts jobs that the answer would wait behind.
+    mayHeal = (await activeQuarantines(deps, config.projectId)).some(({ byPolicy }) => byPolicy);
     decided = await commitReport(deps, staged, { fingerprint, settings, shardIndex });
   } finally {
     // If the database is gone too, the first error says why, and a sweep removes the report.
@@ -136,9 +138,10 @@ async function store(
         deps.log.warn({ err }, "a report was left half stored"),
       );
   }
-  await liftHealed(deps, config.projectId, settings).catch((err: unknown) =>
-    deps.log.warn({ err }, "healed tests stay in quarantine for now"),
-  );
+  if (mayHeal)
+    await liftHealed(deps, config.projectId, settings).catch((err: unknown) =>
+      deps.log.warn({ err }, "healed tests stay in quarantine for now"),
+    );
   return decided
     ? { answer: answerOf(deps, project, decided), repeated: false }
     : store(deps, actor, parameters, files, turn);
@@ -162,15 +165,19 @@ export async function acceptUpload(
   return withPlace(deps, project, async () => {
     await mkdir(uploadsFolder(deps), { recursive: true });
     const folder = await mkdtemp(join(uploadsFolder(deps), "upload-"));
+    const remove = (): Promise<void> => rm(folder, { recursive: true, force: true, maxRetries: 3 });
     try {
       const files = await receiveFiles(request, folder);
       const named = { ...parameters, project };
       const weight = await weigh(files.reports);
       // A retry after a cut connection need not wait for other large reports.
       const known = isLarge(weight) ? await asRepeat(deps, named, files) : null;
-      return known ?? (await inTurn(deps, project, weight, (turn) => store(deps, actor, named, files, turn)));
-    } finally {
-      await rm(folder, { recursive: true, force: true, maxRetries: 3 });
+      const accepted = known ?? (await inTurn(deps, project, weight, (turn) => store(deps, actor, named, files, turn)));
+      remove().catch((err: unknown) => deps.log.warn({ err }, "an upload's files are left to the sweep"));
+      return accepted;
+    } catch (error) {
+      await remove();
+      throw error;
     }
   });
 }

@@ -1,10 +1,8 @@
-import { setImmediate } from "node:timers/promises";
-import { deserialize } from "node:v8";
 import { Piscina } from "piscina";
 import { outcome } from "@/lib/contracts/results";
 import { AppError } from "@/lib/errors";
 import { packageFile } from "@/system";
-import type { Digest, DigestTask, NameBatch, PackedDigest } from "./digest";
+import type { Digest, DigestTask } from "./digest";
 import type { DigestAnswer } from "./digest.worker";
 
 /** In a container the thread must run out first, with a refusal, or the whole server would be killed. */
@@ -14,18 +12,6 @@ const pools = new Map<boolean, Piscina<DigestTask, DigestAnswer>>();
 
 /** A thread that has read this many tests holds hundreds of megabytes, which only its end gives back. */
 const HEAVY_TESTS = 150_000;
-
-async function unpack({ nameBatches, outcomeCodes, ...rest }: PackedDigest): Promise<Digest> {
-  const outcomes = Array.from(outcomeCodes, (code) => outcome.options[code] ?? "skipped");
-  const digest: Digest = { ...rest, outcomes, keys: [], keyFacts: new Map() };
-  for (let batch = nameBatches.shift(); batch; batch = nameBatches.shift()) {
-    await setImmediate();
-    const { keys, keyFacts } = deserialize(batch) as NameBatch;
-    digest.keys.push(...keys);
-    for (const [key, each] of keyFacts) digest.keyFacts.set(key, each);
-  }
-  return digest;
-}
 
 /** Small reports have a thread that stays warm. Large ones are read one at a time, by a thread that ends when idle. */
 function poolFor(isLarge: boolean): Piscina<DigestTask, DigestAnswer> {
@@ -62,5 +48,7 @@ export async function digestInWorker(task: DigestTask, isLarge: boolean): Promis
     pools.delete(isLarge);
     await pool.close();
   }
-  return unpack(answer.digest);
+  const { outcomeCodes, ...rest } = answer.digest;
+  const { options } = outcome;
+  return { ...rest, outcomes: [...outcomeCodes].map((code) => options[code] ?? "skipped") };
 }

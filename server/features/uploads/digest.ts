@@ -8,8 +8,6 @@ import {
   ByteBudget,
   checkTestCount,
   foldRerunFiles,
-  identifier,
-  type KeyFacts,
   latestStart,
   openContent,
   type ParsedReport,
@@ -18,15 +16,13 @@ import {
   releasedSignatureOf,
   stripColours,
   summarize,
-  type Spelling,
-  spellingOf,
-  type TestResult,
 } from "@/readers";
 import { createMasker } from "@/readers/masking";
 import type { Signing } from "@/server/features/tests";
+import { namer, type PackedNames } from "./digest-names";
 
 const SUMMARY_LENGTH = 300;
-const BATCH = { failures: 1000, characters: 4_000_000, names: 5000 };
+const BATCH = { failures: 1000, characters: 4_000_000 };
 
 export interface DigestTask {
   reports: { name: string; path: string; mayBeAttachment?: boolean }[];
@@ -36,6 +32,8 @@ export interface DigestTask {
 export interface DigestedFailure {
   /** Its index among the results. */
   position: number;
+  /** Its test's key, with secrets masked. */
+  shownKey: string;
   passedOnRetry: boolean;
   signature: string;
   signing: Signing;
@@ -55,8 +53,7 @@ export interface Digest extends Omit<ParsedReport, "results" | "unloaded"> {
   summary: Summary;
   notRun: number;
   /** Of each result, and then of each file that did not load, which has a failure and no result. */
-  keys: string[];
-  keyFacts: Map<string, KeyFacts>;
+  names: PackedNames;
   outcomes: Outcome[];
   durationsMs: Float64Array;
   /** Each a serialized `DigestedFailure[]`, so that the main thread unpacks and stores a little at a time. */
@@ -65,12 +62,8 @@ export interface Digest extends Omit<ParsedReport, "results" | "unloaded"> {
   notReports: string[];
 }
 
-export type NameBatch = Pick<Digest, "keys" | "keyFacts">;
-
 /** What is large crosses as bytes, which need no copy. Receiving it as objects would stall the main thread. */
-export interface PackedDigest extends Omit<Digest, keyof NameBatch | "outcomes"> {
-  /** Each a serialized `NameBatch`. */
-  nameBatches: Uint8Array[];
+export interface PackedDigest extends Omit<Digest, "outcomes"> {
   outcomeCodes: Uint8Array;
 }
 
@@ -120,34 +113,6 @@ function inBatches(failures: DigestedFailure[]): Uint8Array[] {
   return batches;
 }
 
-const REMEMBERED_NAMES = 200_000;
-let names = { patterns: "", spellings: new Map<string, Spelling>() };
-
-/** Nearly every name comes again with the next upload, so the thread remembers how it is spelled. */
-function nameSpeller(patterns: string[], mask: (text: string) => string): (name: string) => Spelling {
-  const key = JSON.stringify(patterns);
-  if (names.patterns !== key || names.spellings.size >= REMEMBERED_NAMES)
-    names = { patterns: key, spellings: new Map() };
-  const { spellings } = names;
-  return (name) => {
-    const known = spellings.get(name);
-    if (known !== undefined) return known;
-    // A copy, since a slice would keep its whole report alive.
-    const own = structuredClone(name);
-    const spelling = spellingOf(own, mask);
-    if (spellings.size < REMEMBERED_NAMES && own.length <= 200) spellings.set(own, spelling);
-    return spelling;
-  };
-}
-
-function nameBatches(results: TestResult[], spell: (name: string) => Spelling): Uint8Array[] {
-  return Array.from({ length: Math.ceil(results.length / BATCH.names) }, (_, index) => {
-    const keyFacts = new Map<string, KeyFacts>();
-    const keys = results.slice(index * BATCH.names, (index + 1) * BATCH.names).map(identifier(spell, keyFacts));
-    return serialize({ keys, keyFacts } satisfies NameBatch);
-  });
-}
-
 export async function digest(task: DigestTask): Promise<PackedDigest> {
   const { reports, notReports } = await readAll(task);
   const [first] = reports;
@@ -157,7 +122,9 @@ export async function digest(task: DigestTask): Promise<PackedDigest> {
   const failures: DigestedFailure[] = [];
   const unloaded = reports.flatMap((report) => report.unloaded);
   const named = unloaded.length > 0 ? results.concat(unloaded) : results;
-  named.forEach(({ error, outcome, line, durationMs, retries, attachments }, position) => {
+  const names = namer(task.maskPatterns, mask);
+  named.forEach((result, position) => {
+    const { error, outcome, line, durationMs, retries, attachments } = result;
     if (!error) return;
     const hide = across([error.message, error.stack, error.snippet]);
     const message = hide(error.message);
@@ -172,6 +139,7 @@ export async function digest(task: DigestTask): Promise<PackedDigest> {
     failures.push({
       ...storable(texts),
       position,
+      shownKey: names.shownKey(result),
       signature,
       signing: { ...reading, released: releasedSignatureOf(error) },
       line,
@@ -195,7 +163,7 @@ export async function digest(task: DigestTask): Promise<PackedDigest> {
     warnings: [...new Set(warned.flatMap((report) => report.warnings))].map((text) => mask(text)),
     summary: summarize(results),
     notRun: results.filter((result) => result.notRun).length,
-    nameBatches: nameBatches(named, nameSpeller(task.maskPatterns, mask)),
+    names: names.pack(named),
     outcomeCodes: new Uint8Array(results.map((result) => outcomes.options.indexOf(result.outcome))),
     durationsMs: new Float64Array(results.map((result) => result.durationMs)),
     failureBatches: inBatches(failures),

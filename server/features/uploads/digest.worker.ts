@@ -6,7 +6,9 @@ import { digest, type DigestTask, type PackedDigest } from "./digest";
 export type DigestAnswer = { digest: PackedDigest } | { refusal: Pick<AppError, "kind" | "message" | "code"> };
 
 function handOver(digest: PackedDigest): DigestAnswer {
-  const buffers = [...digest.failureBatches, ...digest.nameBatches].map(({ buffer }) => buffer);
+  const buffers = [...digest.failureBatches, ...digest.names.batches.map(({ keys }) => keys)].map(
+    ({ buffer }) => buffer,
+  );
   return move({ [transferableSymbol]: buffers, [valueSymbol]: { digest } }) as unknown as DigestAnswer;
 }
 

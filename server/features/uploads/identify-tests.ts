@@ -8,6 +8,7 @@ import { renumberFailures, renumberShards, restOfRun } from "@/server/features/r
 import * as tests from "@/server/features/tests";
 import { type Deps, type Report, type Test, transact, type Tx } from "@/server/platform";
 import type { Digest, DigestedFailure } from "./digest";
+import { unpackNames } from "./digest-names";
 
 /** Call it under `lockHistory`. */
 async function joinWithResults(deps: Deps, tx: Tx, projectId: string, joins: tests.Join[]): Promise<void> {
@@ -37,11 +38,8 @@ export async function identifyTests(
   const { projectId } = report;
   const { tests: inRun, isLast } =
     shardIndex === null ? { tests: [], isLast: true } : await restOfRun(deps.db, report, run, shardIndex);
-  const { rows, hasNew } = await tests.numberTests(deps, projectId, digest.keys, {
-    facts: digest.keyFacts,
-    inRun,
-    giveWay,
-  });
+  const list = { hash: digest.names.hash, read: () => unpackNames(digest.names) };
+  const { rows, hasNew } = await tests.numberList(deps, projectId, list, { inRun, giveWay });
   const follow = (): Promise<Uint32Array> => tests.followJoins(deps, projectId, rows, report.branch === defaultBranch);
   const numbers = await follow();
   // Until the last shard, a test that is missing may yet come.
@@ -58,18 +56,20 @@ export async function identifyTests(
   return { tests: await follow(), hasNew };
 }
 
-type IdentifiedFailure = Omit<DigestedFailure, "signing"> & { testNumber: number; reported: tests.ReportedFailure };
+type IdentifiedFailure = Omit<DigestedFailure, "signing" | "shownKey"> & {
+  testNumber: number;
+  reported: tests.ReportedFailure;
+};
 
 /** Gives each failure its test, and the signature under which that test's history knows its error. */
 export async function identifyFailures(
   { db }: Deps,
   report: Report,
-  { digest, tests: numbers }: { digest: Digest; tests: Uint32Array },
+  numbers: Uint32Array,
   failures: DigestedFailure[],
 ): Promise<IdentifiedFailure[]> {
-  const named = failures.map((failure) => {
-    const key = digest.keys[failure.position] ?? "";
-    const test = testOfIdentity(digest.keyFacts.get(key)?.shown ?? key);
+  const named = failures.map(({ shownKey, ...failure }) => {
+    const test = testOfIdentity(shownKey);
     return { ...failure, test, title: test.titlePath.at(-1) ?? "", testNumber: numbers[failure.position] ?? 0 };
   });
   const carried = await tests.carrySignatures(db, report, named);

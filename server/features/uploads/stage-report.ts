@@ -116,7 +116,7 @@ export async function stageReport(
 
   for (const batch of digest.failureBatches) {
     await giveWay();
-    const identified = await identifyFailures(deps, report, { digest, tests }, deserialize(batch) as DigestedFailure[]);
+    const identified = await identifyFailures(deps, report, tests, deserialize(batch) as DigestedFailure[]);
     const failures = identified.map(({ attachments, summary, ...failure }) => {
       const id = randomUUID();
       causes.set(failure.signature, summary);

@@ -30,6 +30,31 @@ test("tags and ids are no part of a name, unless they tell two tests of a run ap
   expect(await previous(server, [{ title: "books Room@74a14482 @slow", error }, ...next])).toEqual([1, 0, 0, 1]);
 });
 
+test("a list of names that comes again keeps each test's history, in each project and any order", async ({
+  server,
+}) => {
+  const [broken, fine, other] = [{ title: "books", error }, { title: "opens" }, { project: "other" }];
+  await run(server, [{ title: "lists the floors", error }, fine], other);
+  const counts = [];
+  for (const tests of [
+    [broken, fine],
+    [broken, fine],
+    [fine, broken],
+    [broken, fine],
+  ])
+    counts.push([
+      ...(await previous(server, tests)),
+      ...(await previous(server, [...tests, { title: "lists the floors" }], other)),
+    ]);
+  expect(counts).toEqual([
+    [0, 0],
+    [1, 1],
+    [2, 2],
+    [3, 3],
+  ]);
+  expect(await previous(server, [broken, fine], other)).toEqual([4]);
+});
+
 test("a secret in a name is never stored", async ({ server }) => {
   await run(server, [{ title: "opens with password=fig-Lantern-otter", error }]);
   expect(await previous(server, [{ title: "opens with password=elm-Candle-heron", error }])).toEqual([1]);

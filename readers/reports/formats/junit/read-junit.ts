@@ -1,4 +1,5 @@
-import { checkTestCount } from "../../refusals";
+import type { Content } from "../../../archive";
+import { checkTestCount, MAX_TESTS } from "../../refusals";
 import type { Draft, TestError, TestResult } from "../../results";
 import { MAX_MESSAGE_BYTES } from "../../text";
 import { dateOf, earliest, numberOf } from "../../values";
@@ -13,13 +14,27 @@ const CLOSERS = new Map([
   ["<![CDATA[", "]]>"],
   ["<!--", "-->"],
 ]);
+const CASE_TAG = Buffer.from("<testcase");
 const LONGEST_MARKUP = "<testcase>".length;
 
+/** Counts too many if anything, since it does not know text from markup, and is quicker for that. */
+async function mayHaveTooMany(bytes: AsyncIterable<Uint8Array>): Promise<boolean> {
+  let cases = 0;
+  for await (const chunk of bytes) {
+    const buffer = Buffer.from(chunk.buffer, chunk.byteOffset, chunk.length);
+    for (let at = buffer.indexOf(CASE_TAG); at >= 0; at = buffer.indexOf(CASE_TAG, at + 1)) cases++;
+    // One more, as the chunk's end may cut a tag.
+    if (++cases > MAX_TESTS) return true;
+  }
+  return false;
+}
+
 /** Refuses a report with too many cases in a fraction of the time and memory that reading them would take. */
-async function refuseTooManyCases(bytes: AsyncIterable<Uint8Array>): Promise<void> {
+async function refuseTooManyCases(content: Content): Promise<void> {
+  if (!(await mayHaveTooMany(content()))) return;
   let [cases, rest] = [0, ""];
   let closer: string | undefined;
-  for await (const chunk of bytes) {
+  for await (const chunk of content()) {
     const text = rest + Buffer.from(chunk).toString("latin1");
     let end = 0;
     for (const { 0: markup, index } of text.matchAll(MARKUP)) {

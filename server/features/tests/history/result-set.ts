@@ -59,21 +59,26 @@ export function durationAt(durations: Uint8Array, index: number): number {
 }
 
 export async function packResults({ tests, outcomes, durationsMs }: ResultSet): Promise<PackedResults> {
-  const testAt = (index = 0): number => tests[index] ?? 0;
-  const order = new Uint32Array(tests.length).map((_, index) => index);
+  const order = new Uint32Array(tests.length);
+  let isRising = true;
+  for (let index = 1; index < order.length; index++) {
+    order[index] = index;
+    isRising &&= (tests[index - 1] ?? 0) <= (tests[index] ?? 0);
+  }
   // Tests mostly come in the order in which they were numbered.
-  if (order.some((index) => index > 0 && testAt(index) < testAt(index - 1)))
-    order.sort((a, b) => testAt(a) - testAt(b) || a - b);
+  if (!isRising) order.sort((a, b) => (tests[a] ?? 0) - (tests[b] ?? 0) || a - b);
   const steps = new Uint32Array(order.length);
   const durations = new DataView(new ArrayBuffer(order.length * DURATION_BYTES));
   let lastTest = 0;
-  order.forEach((from, to) => {
-    steps[to] = (testAt(from) - lastTest) * 4 + OUTCOMES.indexOf(outcomes[from] ?? "skipped");
+  for (let to = 0; to < order.length; to++) {
+    const from = order[to] ?? 0;
+    const test = tests[from] ?? 0;
+    steps[to] = (test - lastTest) * 4 + OUTCOMES.indexOf(outcomes[from] ?? "skipped");
     durations.setUint16(to * DURATION_BYTES, encodeDuration(durationsMs[from] ?? 0), true);
-    lastTest = testAt(from);
-  });
+    lastTest = test;
+  }
   return {
-    firstTest: testAt(order[0]),
+    firstTest: tests[order[0] ?? 0] ?? 0,
     lastTest,
     outcomes: await packIntegers(steps),
     durations: new Uint8Array(durations.buffer),

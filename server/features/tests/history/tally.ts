@@ -94,10 +94,14 @@ export class Tally {
   pack(): Promise<Packed> {
     const tests = this.tests();
     const columns = new Uint32Array(tests.length * (WIDTH + 1));
-    tests.forEach((test, row) => {
-      columns[row] = test - (tests[row - 1] ?? 0);
-      for (let code = 0; code < WIDTH; code++) columns[(code + 1) * tests.length + row] = this.count(test, code);
-    });
+    const { counts } = this;
+    for (let row = 0, last = 0; row < tests.length; row++) {
+      const test = tests[row] ?? 0;
+      columns[row] = test - last;
+      for (let code = 0; code < WIDTH; code++)
+        columns[(code + 1) * tests.length + row] = counts[test * WIDTH + code] ?? 0;
+      last = test;
+    }
     return packIntegers(columns);
   }
 }

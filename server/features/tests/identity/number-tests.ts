@@ -9,18 +9,27 @@ import { dayOf } from "../history/scan-reports";
 const TESTS_PER_TRANSACTION = 2500;
 const REMEMBERED_TESTS = 600_000;
 
-/** The number of a key's own row never changes, so each process remembers those it has seen, by project. */
-const memories = new WeakMap<Deps, { day: number; memory: LRUCache<string, Map<string, number>> }>();
+/** The number of a key's own row never changes, so each process remembers those it has seen. */
+interface Memory {
+  day: number;
+  /** By project. */
+  numbers: LRUCache<string, Map<string, number>>;
+  /** By project and the hash of a whole report's names. */
+  lists: LRUCache<string, Uint32Array>;
+}
+
+const memories = new WeakMap<Deps, Memory>();
 
 /** Only for the day, since retention may remove a test that has had no result for longer. */
-function memoryOf(deps: Deps): LRUCache<string, Map<string, number>> {
+function memoryOf(deps: Deps): Memory {
   const [day, known] = [dayOf(deps.clock.now()).getTime(), memories.get(deps)];
-  if (known?.day === day) return known.memory;
-  const memory = new LRUCache<string, Map<string, number>>({
-    maxSize: REMEMBERED_TESTS,
-    sizeCalculation: (tests) => tests.size + 1,
-  });
-  memories.set(deps, { day, memory });
+  if (known?.day === day) return known;
+  const memory: Memory = {
+    day,
+    numbers: new LRUCache({ maxSize: REMEMBERED_TESTS, sizeCalculation: (tests) => tests.size + 1 }),
+    lists: new LRUCache({ max: 1000, maxSize: 4 * REMEMBERED_TESTS, sizeCalculation: (rows) => rows.length + 1 }),
+  };
+  memories.set(deps, memory);
   return memory;
 }
 
@@ -187,14 +196,16 @@ function* slices<Item>(items: Item[]): Generator<Item[]> {
   for (let at = 0; at < items.length; at += TESTS_PER_TRANSACTION) yield items.slice(at, at + TESTS_PER_TRANSACTION);
 }
 
+type Numbered = { rows: Uint32Array; hasNew: boolean };
+
 /** The row of each name, which is added now if it is new. A row may be joined to another: see `followJoins`. */
 export async function numberTests(
   deps: Deps,
   projectId: string,
   keys: string[],
   { facts = new Map(), inRun = [], giveWay }: Naming = {},
-): Promise<{ rows: Uint32Array; hasNew: boolean }> {
-  const memory = memoryOf(deps);
+): Promise<Numbered & { hasBorrowed: boolean }> {
+  const memory = memoryOf(deps).numbers;
   const numbers = memory.get(projectId) ?? new Map<string, number>();
   const lookup: Lookup = { projectId, facts, taken: new Set<number>() };
   const rows = new Uint32Array(keys.length);
@@ -220,10 +231,10 @@ export async function numberTests(
   }
 
   let hasNew = false;
+  const borrowed = new Map<string, number>();
   if (unknown.size > 0) {
     lookup.taken = new Set([...rows, ...inRun]);
     lookup.taken.delete(0);
-    const borrowed = new Map<string, number>();
     for (const slice of slices([...unknown])) {
       await giveWay?.();
       const { own, lent } = await transact(deps, (tx) => addTests(deps, tx, lookup, slice));
@@ -236,5 +247,24 @@ export async function numberTests(
   // Setting it anew has its size counted anew.
   memory.delete(projectId);
   memory.set(projectId, numbers);
-  return { rows, hasNew };
+  return { rows, hasNew, hasBorrowed: borrowed.size > 0 };
+}
+
+export type Names = { keys: string[]; facts: Map<string, KeyFacts> };
+
+/** Most runs hold the very names of an earlier one, in its order. Those need not even be read. */
+export async function numberList(
+  deps: Deps,
+  projectId: string,
+  list: { hash: string; read(): Promise<Names> },
+  naming: Omit<Naming, "facts">,
+): Promise<Numbered> {
+  const [{ lists }, id] = [memoryOf(deps), `${projectId} ${list.hash}`];
+  const known = lists.get(id);
+  if (known) return { rows: known.slice(), hasNew: false };
+  const { keys, facts } = await list.read();
+  const { hasBorrowed, ...numbered } = await numberTests(deps, projectId, keys, { ...naming, facts });
+  // Which row is lent depends on the rest of the run.
+  if (!hasBorrowed) lists.set(id, numbered.rows.slice());
+  return numbered;
 }

@@ -41,9 +41,13 @@ export async function listTests(
   deps: Deps,
   { projectId, search, kind, owner, cursor, limit }: Identified<ListTestsInput>,
 ): Promise<Page<TestRow> & { total: number; days: number }> {
-  const { from, days } = await recordPeriod(deps, projectId);
-  const quarantined = new Set((await activeQuarantines(deps, projectId)).map(({ testNumber }) => testNumber));
-  let tests = search ? await findTests(deps.db, projectId, search) : undefined;
+  const [{ from, days }, quarantines, found] = await Promise.all([
+    recordPeriod(deps, projectId),
+    activeQuarantines(deps, projectId),
+    search ? findTests(deps.db, projectId, search) : undefined,
+  ]);
+  const quarantined = new Set(quarantines.map(({ testNumber }) => testNumber));
+  let tests = found;
   if (kind === "quarantined") tests = tests?.filter((test) => quarantined.has(test)) ?? [...quarantined];
   if (owner) {
     const own = new Set((await testsByOwner(deps, projectId)).get(owner));
@@ -51,10 +55,12 @@ export async function listTests(
   }
 
   const counted = kind === "quarantined" ? null : kind;
-  const across = kind === "flaky" ? await flakesAcrossRuns(deps.db, projectId, from) : null;
+  const [across, counts] = await Promise.all([
+    kind === "flaky" ? flakesAcrossRuns(deps.db, projectId, from) : null,
+    countResults(deps.db, { projectId, from, tests }),
+  ]);
   const weight = ({ testNumber, record }: Pick<TestRow, "testNumber" | "record">): number =>
     counted ? record[counted] + (across?.get(testNumber) ?? 0) : record.failed + record.flaky;
-  const counts = await countResults(deps.db, { projectId, from, tests });
   const ranked = Array.from(counts, ([testNumber, summary]) => ({ testNumber, record: recordOf(summary) }))
     .filter((row) => !counted || weight(row) > 0)
     .sort((a, b) => weight(b) - weight(a) || b.record.failed - a.record.failed || a.testNumber - b.testNumber);
