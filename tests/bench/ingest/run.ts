@@ -1,4 +1,4 @@
-// Usage: npm run bench:ingest -- [--database embedded|postgres] [--no-allure]
+// Usage: npm run bench:ingest -- [--database embedded|postgres] [--no-allure] [--against CHECKOUT]
 import { deepStrictEqual } from "node:assert";
 import { availableParallelism, cpus, loadavg } from "node:os";
 import { parseArgs } from "node:util";
@@ -6,6 +6,7 @@ import { openDatabase } from "@/server/platform";
 import { createStorage } from "../../support/database";
 import { median, reportTargets } from "../measure";
 import { timeAllure } from "./allure";
+import { compareUploads } from "./compare";
 import { generateRun } from "./generate";
 import { REFUSALS } from "./refusals";
 import { type BenchServer, startBenchPostgres, withServer } from "./server";
@@ -15,6 +16,7 @@ const [SMALL, LARGE, EARLIER_RUNS, TIMED_RUNS] = [10_000, 100_000, 10, 5];
 const { values: options } = parseArgs({
   options: {
     database: { type: "string", multiple: true, default: ["embedded", "postgres"] },
+    against: { type: "string" },
     "no-allure": { type: "boolean", default: false },
   },
 });
@@ -72,10 +74,23 @@ async function historyBytes(env: { REGREEN_DATA_DIR: string }) {
   return Number(rows[0].bytes);
 }
 
+async function compare(postgres: string | null, checkout: string) {
+  for (const tests of [SMALL, LARGE]) {
+    for (const [what, [own, other]] of Object.entries(await compareUploads(postgres, checkout, tests)))
+      show(
+        `${tests.toLocaleString("en")} tests, ${what}`,
+        inMs(own),
+        `${inMs(other)} by the other version`,
+        own <= other,
+      );
+  }
+}
+
 async function measure(name: string, allureMs: number | undefined) {
   if (name !== "embedded" && name !== "postgres") throw new Error("--database is embedded or postgres.");
   console.log((heading = name === "postgres" ? "PostgreSQL" : "Embedded"));
   const postgres = name === "postgres" ? await startBenchPostgres() : null;
+  if (options.against) return compare(postgres, options.against);
   const storage = await createStorage(postgres);
   try {
     await withServer(storage.env, refuseAll);
@@ -107,7 +122,7 @@ async function measure(name: string, allureMs: number | undefined) {
 }
 
 console.log(`${availableParallelism()} × ${cpus()[0]?.model}, Node ${process.version}, load ${loadavg()[0]}`);
-const allure = options["no-allure"] ? undefined : await timeAllure(SMALL, EARLIER_RUNS);
+const allure = options["no-allure"] || options.against ? undefined : await timeAllure(SMALL, EARLIER_RUNS);
 console.log(allure ? `Allure ${allure.version}` : "Allure was not run, so that target is not checked.");
 if (allure) show("10,000 tests, run 11", inMs(allure.ms));
 for (const name of options.database) await measure(name, allure?.ms);

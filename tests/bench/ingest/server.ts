@@ -6,8 +6,8 @@ import { startPostgres } from "../../support/postgres.mjs";
 import { startProcess } from "../../support/regreen-process";
 
 /** The built server in a process of its own, with its background work on and no runner. */
-export async function startServer(storage: Record<string, string>) {
-  const server = await startProcess({ ...storage, REGREEN_LOG_LEVEL: "error" });
+export async function startServer(storage: Record<string, string>, program?: string) {
+  const server = await startProcess({ ...storage, REGREEN_LOG_LEVEL: "error" }, { program });
   const { url, child } = server;
   child.stderr.pipe(process.stderr, { end: false });
   const asker = new Worker(new URL("./ask-health.mjs", import.meta.url), { workerData: url, execArgv: [] });
