@@ -174,8 +174,8 @@ export function readError(error: Reported): ErrorReading {
   const lines = essentialLines(refineLines(messageLines(error), error?.test)).map(masked);
   const telling = lines.filter((line) => !isBare(line));
   if (!error || !isGeneric(telling)) {
-    const signature = sign(lines, []);
-    return { ...signature, withinTest: signature.hash, isPlaced: false };
+    const { hash, text } = sign(lines, []);
+    return { hash, text, withinTest: hash, isPlaced: false };
   }
   const place = isGeneric(lines) ? failingPlace(error) : placeOfAssertion(error);
   const lasting = place

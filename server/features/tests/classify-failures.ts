@@ -35,12 +35,7 @@ export async function classifyFailures<Failure extends Unclassified>(
     const verdict = classify(facts, history, settings);
     const flakedAt = settings.autoQuarantine && verdict.classification === "FLAKY" ? flakesOf(facts, history) : [];
     const failingOnDefaultBranch = onDefault?.get(testNumber)?.includes(signature) ?? false;
-    return {
-      ...failure,
-      ...verdict,
-      quarantined: isQuarantined({ ...failure, ...verdict }),
-      failingOnDefaultBranch,
-      flakedAt,
-    };
+    const quarantined = isQuarantined({ testNumber, signature, classification: verdict.classification });
+    return Object.assign({ ...failure }, verdict, { quarantined, failingOnDefaultBranch, flakedAt });
   });
 }

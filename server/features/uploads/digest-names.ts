@@ -63,7 +63,7 @@ export function namer(maskPatterns: string[], mask: (text: string) => string): N
   }
 
   return {
-    shownKey: (test) => factsOf([test]).get(identityKey(test))?.shown ?? identityKey(test),
+    shownKey: (test) => [...factsOf([test]).values()][0]?.shown ?? identityKey(test),
     pack(tests) {
       const batches = Array.from({ length: Math.ceil(tests.length / NAMES_PER_BATCH) }, (_, index) =>
         packBatch(tests.slice(index * NAMES_PER_BATCH, (index + 1) * NAMES_PER_BATCH)),

@@ -128,20 +128,17 @@ export async function digest(task: DigestTask): Promise<PackedDigest> {
     if (!error) return;
     const hide = across([error.message, error.stack, error.snippet]);
     const message = hide(error.message);
-    const texts = {
-      message,
-      summary: clip(errorLine(stripColours(message)), SUMMARY_LENGTH, { mark: "" }),
-      stack: error.stack && hide(error.stack),
-      snippet: error.snippet && hide(error.snippet),
-    };
     // Signed unmasked, as the proof signs its own runs. The hash gives no secret away.
-    const { hash: signature, ...reading } = readError(error);
+    const { hash: signature, text, withinTest, isPlaced } = readError(error);
     failures.push({
-      ...storable(texts),
       position,
       shownKey: names.shownKey(result),
       signature,
-      signing: { ...reading, released: releasedSignatureOf(error) },
+      signing: { text, withinTest, isPlaced, released: releasedSignatureOf(error) },
+      message: storable(message),
+      summary: storable(clip(errorLine(stripColours(message)), SUMMARY_LENGTH, { mark: "" })),
+      stack: error.stack && storable(hide(error.stack)),
+      snippet: error.snippet && storable(hide(error.snippet)),
       line,
       durationMs,
       retries,

@@ -56,10 +56,7 @@ export async function identifyTests(
   return { tests: await follow(), hasNew };
 }
 
-type IdentifiedFailure = Omit<DigestedFailure, "signing" | "shownKey"> & {
-  testNumber: number;
-  reported: tests.ReportedFailure;
-};
+type IdentifiedFailure = DigestedFailure & { testNumber: number; reported: tests.ReportedFailure };
 
 /** Gives each failure its test, and the signature under which that test's history knows its error. */
 export async function identifyFailures(
@@ -68,15 +65,22 @@ export async function identifyFailures(
   numbers: Uint32Array,
   failures: DigestedFailure[],
 ): Promise<IdentifiedFailure[]> {
-  const named = failures.map(({ shownKey, ...failure }) => {
-    const test = testOfIdentity(shownKey);
-    return { ...failure, test, title: test.titlePath.at(-1) ?? "", testNumber: numbers[failure.position] ?? 0 };
+  // In place, as copies of 100,000 failures take seconds.
+  const named = failures.map((failure) => {
+    const test = testOfIdentity(failure.shownKey);
+    return Object.assign(failure, {
+      test,
+      title: test.titlePath.at(-1) ?? "",
+      testNumber: numbers[failure.position] ?? 0,
+    });
   });
   const carried = await tests.carrySignatures(db, report, named);
-  return named.map(({ signing: { withinTest }, test, title: _, ...failure }, index) => {
+  return named.map((failure, index) => {
     const { signature = failure.signature, pattern = signature } = carried[index] ?? {};
-    const { file, titlePath, variant } = test;
-    return { ...failure, signature, reported: { name: testName(test), file, titlePath, variant, withinTest, pattern } };
+    const { file, titlePath, variant } = failure.test;
+    const { withinTest } = failure.signing;
+    const reported = { name: testName(failure.test), file, titlePath, variant, withinTest, pattern };
+    return Object.assign(failure, { signature, reported });
   });
 }
 

@@ -110,24 +110,51 @@ export async function stageReport(
   // The other shards of its run are not earlier results, but what this one sent before is.
   const isAgain = run !== null && shardIndex !== null && (await wasSent(deps.db, run.id, shardIndex));
   const judged = { ...report, exceptReportId: isAgain ? undefined : run?.id };
-  const place = { projectId, startedAt, shardIndex, reportId: report.id, replaced: false };
   const causes = new Map<string, string>();
   const attached: Attached[] = [];
 
-  for (const batch of digest.failureBatches) {
-    await giveWay();
-    const identified = await identifyFailures(deps, report, tests, deserialize(batch) as DigestedFailure[]);
-    const failures = identified.map(({ attachments, summary, ...failure }) => {
-      const id = randomUUID();
-      causes.set(failure.signature, summary);
-      if (attachments.length > 0) attached.push({ id, attachments });
-      return { ...failure, ...place, id };
-    });
-    await giveWay();
-    const classified = await classifyFailures(deps, judged, settings, failures);
-    await applyQuarantinePolicy(deps, report, settings, classified);
-    await giveWay();
-    await addFailures(deps.db, classified);
+  // The database stores one batch while the next is made ready.
+  let storing = Promise.resolve();
+  try {
+    for (const batch of digest.failureBatches) {
+      await giveWay();
+      const identified = await identifyFailures(deps, report, tests, deserialize(batch) as DigestedFailure[]);
+      const failures = identified.map((failure) => {
+        const { position, testNumber, signature, reported, passedOnRetry, attachments } = failure;
+        const { message, stack, snippet, line, durationMs, retries } = failure;
+        const id = randomUUID();
+        causes.set(signature, failure.summary);
+        if (attachments.length > 0) attached.push({ id, attachments });
+        return {
+          id,
+          projectId,
+          reportId: report.id,
+          shardIndex,
+          startedAt,
+          position,
+          testNumber,
+          signature,
+          reported,
+          passedOnRetry,
+          message,
+          stack,
+          snippet,
+          line,
+          durationMs,
+          retries,
+          replaced: false,
+        };
+      });
+      await giveWay();
+      const classified = await classifyFailures(deps, judged, settings, failures);
+      await applyQuarantinePolicy(deps, report, settings, classified);
+      await storing;
+      await giveWay();
+      storing = addFailures(deps.db, classified);
+      storing.catch(() => undefined);
+    }
+  } finally {
+    await storing;
   }
   const others = files.reports.filter(({ path }) => digest.notReports.includes(path));
   const attachments = attachmentsOf(attached, [...files.attachments, ...others]);
