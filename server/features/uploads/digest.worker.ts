@@ -1,6 +1,7 @@
 import { move, transferableSymbol, valueSymbol } from "piscina";
 import { AppError } from "@/lib/errors";
 import { digest, type DigestTask, type PackedDigest } from "./digest";
+import { signFailures, type SignTask } from "./digest-failures";
 
 /** A thrown error would lose its class on the way out of the thread. */
 export type DigestAnswer = { digest: PackedDigest } | { refusal: Pick<AppError, "kind" | "message" | "code"> };
@@ -20,3 +21,5 @@ export default async function answer(task: DigestTask): Promise<DigestAnswer> {
     return { refusal: { kind: error.kind, message: error.message, code: error.code } };
   }
 }
+
+export const sign = (task: SignTask): unknown => move(signFailures(task));

@@ -7,7 +7,8 @@ import { renumberNotifiedTests } from "@/server/features/notifications";
 import { renumberFailures, renumberShards, restOfRun } from "@/server/features/reports";
 import * as tests from "@/server/features/tests";
 import { type Deps, type Report, type Test, transact, type Tx } from "@/server/platform";
-import type { Digest, DigestedFailure } from "./digest";
+import type { Digest } from "./digest";
+import type { DigestedFailure } from "./digest-failures";
 import { unpackNames } from "./digest-names";
 
 /** Call it under `lockHistory`. */

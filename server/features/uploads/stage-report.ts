@@ -1,6 +1,5 @@
 import { randomUUID } from "node:crypto";
 import { posix } from "node:path";
-import { deserialize } from "node:v8";
 import { addDays } from "date-fns/addDays";
 import { readBranchName } from "@/lib/branch-names";
 import type { ProjectSettings } from "@/lib/contracts/project-settings";
@@ -17,7 +16,8 @@ import {
   packResults,
 } from "@/server/features/tests";
 import type { Deps, Report } from "@/server/platform";
-import type { Digest, DigestedFailure } from "./digest";
+import type { Digest } from "./digest";
+import type { DigestedFailure } from "./digest-failures";
 import { identifyFailures, identifyTests } from "./identify-tests";
 import type { ReceivedFile, ReceivedFiles } from "./receive-files";
 
@@ -116,9 +116,9 @@ export async function stageReport(
   // The database stores one batch while the next is made ready.
   let storing = Promise.resolve();
   try {
-    for (const batch of digest.failureBatches) {
+    for await (const batch of digest.failures) {
       await giveWay();
-      const identified = await identifyFailures(deps, report, tests, deserialize(batch) as DigestedFailure[]);
+      const identified = await identifyFailures(deps, report, tests, batch);
       const failures = identified.map((failure) => {
         const { position, testNumber, signature, reported, passedOnRetry, attachments } = failure;
         const { message, stack, snippet, line, durationMs, retries } = failure;

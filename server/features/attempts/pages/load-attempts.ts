@@ -1,5 +1,6 @@
 import { isOpen } from "@/lib/contracts/attempt";
 import { routes } from "@/lib/routes";
+import { projectNameOf } from "@/server/features/projects";
 import { VISIBLE } from "@/server/features/tests";
 import type { Attempt, AttemptTest, Db, Deps, Prisma } from "@/server/platform";
 
@@ -50,17 +51,23 @@ export async function loadAttempts(deps: Deps, ids: string[]): Promise<AttemptSu
     orderBy: [{ triggeredAt: "desc" }, { id: "desc" }],
     omit: UNLISTED,
     include: {
-      project: { select: { name: true } },
       tests: { orderBy: { position: "asc" }, omit: { attemptId: true, projectId: true, position: true } },
     },
   });
-  const reports = await loadReports(
-    deps.db,
-    attempts.map(({ reportId }) => reportId),
-  );
-  return attempts.map(({ externalUrl, openedAt, project, ...attempt }) => ({
+  const projectIds = [...new Set(attempts.map(({ projectId }) => projectId))];
+  const [reports, ...names] = await Promise.all([
+    loadReports(
+      deps.db,
+      attempts.map(({ reportId }) => reportId),
+    ),
+    ...projectIds.map((id) => projectNameOf(deps.db, id)),
+  ]);
+  const nameOf = (id: string): string => names[projectIds.indexOf(id)] ?? id;
+  return attempts.map(({ externalUrl, openedAt, ...attempt }) => ({
     ...attempt,
-    sessionUrl: attempt.external ? externalUrl : deps.publicUrl + routes.session(project.name, attempt.sessionId),
+    sessionUrl: attempt.external
+      ? externalUrl
+      : deps.publicUrl + routes.session(nameOf(attempt.projectId), attempt.sessionId),
     continuedAt: isOpen(attempt.status) && openedAt > attempt.triggeredAt ? openedAt : null,
     unproven: attempt.external && ["fixed", "partial"].includes(attempt.status) && attempt.rerunPassed !== true,
     report: reports.find(({ id }) => id === attempt.reportId) ?? null,
