@@ -125,7 +125,8 @@ async function store(
   const shard = parameters.shard ?? digest.shard ?? undefined;
   const report = await beginReport(deps, { ...parameters, shard }, digest, config);
   const shardIndex = shard?.current ?? null;
-  let [decided, mayHeal]: [DecidedReport | null, boolean] = [null, false];
+  let decided = null;
+  let mayHeal: boolean;
   try {
     const staged = await stageReport(deps, report, { digest, settings, shardIndex, files, giveWay });
     // Asked now, since the commit starts jobs that the answer would wait behind.
