@@ -3,7 +3,7 @@ import { Piscina } from "piscina";
 import { outcome } from "@/lib/contracts/results";
 import { AppError } from "@/lib/errors";
 import { packageFile } from "@/system";
-import type { Digest, DigestTask } from "./digest";
+import type { Digest, DigestTask, PackedDigest } from "./digest";
 import type { DigestedFailure, SignTask } from "./digest-failures";
 import type { DigestAnswer } from "./digest.worker";
 
@@ -35,6 +35,16 @@ function poolFor(isLarge: boolean): Piscina {
 /** So that the first upload does not wait for its thread to load. */
 export const startReader = (): void => void poolFor(false);
 
+let lastLarge: Promise<unknown> = Promise.resolve();
+
+/** A task that waited in the pool of large reports would be stranded if its thread ran out of memory or was ended. */
+function inOrder<Answer>(isLarge: boolean, work: () => Promise<Answer>): Promise<Answer> {
+  if (!isLarge) return work();
+  const done = lastLarge.then(work);
+  lastLarge = done.catch(() => undefined);
+  return done;
+}
+
 function run<Answer>(isLarge: boolean, task: DigestTask | SignTask): Promise<Answer> {
   const options = "batch" in task ? { name: "sign", transferList: [task.batch.buffer as ArrayBuffer] } : {};
   return poolFor(isLarge)
@@ -50,7 +60,7 @@ function run<Answer>(isLarge: boolean, task: DigestTask | SignTask): Promise<Ans
 function signed(batches: Uint8Array[], maskPatterns: string[], isLarge: boolean): Digest["failures"] {
   function signNext(): Promise<Uint8Array> | undefined {
     const batch = batches.shift();
-    const signing = batch && run<Uint8Array>(isLarge, { batch, maskPatterns });
+    const signing = batch && inOrder(isLarge, () => run<Uint8Array>(isLarge, { batch, maskPatterns }));
     // Nobody asks for it if the upload ends first.
     signing?.catch(() => undefined);
     return signing;
@@ -65,7 +75,7 @@ function signed(batches: Uint8Array[], maskPatterns: string[], isLarge: boolean)
   })();
 }
 
-export async function digestInWorker(task: DigestTask, isLarge: boolean): Promise<Digest> {
+async function read(task: DigestTask, isLarge: boolean): Promise<PackedDigest> {
   const pool = poolFor(isLarge);
   const answer = await run<DigestAnswer>(isLarge, task);
   if ("refusal" in answer) throw new AppError(answer.refusal.kind, answer.refusal.message, answer.refusal.code);
@@ -73,7 +83,11 @@ export async function digestInWorker(task: DigestTask, isLarge: boolean): Promis
     pools.delete(isLarge);
     await pool.close();
   }
-  const { outcomeCodes, failureBatches, ...rest } = answer.digest;
+  return answer.digest;
+}
+
+export async function digestInWorker(task: DigestTask, isLarge: boolean): Promise<Digest> {
+  const { outcomeCodes, failureBatches, ...rest } = await inOrder(isLarge, () => read(task, isLarge));
   const failures = signed(failureBatches, task.maskPatterns, isLarge);
   const { options } = outcome;
   return { ...rest, failures, outcomes: [...outcomeCodes].map((code) => options[code] ?? "skipped") };

@@ -114,10 +114,13 @@ export async function stageReport(
   const attached: Attached[] = [];
 
   // The database stores one batch while the next is made ready.
-  let storing = Promise.resolve();
+  let [storing, storingTests] = [Promise.resolve(), new Set<number | undefined>()];
   try {
     for await (const batch of digest.failures) {
       await giveWay();
+      const batchTests = new Set(batch.map(({ position }) => tests[position]));
+      // A test's earlier failures can decide its signature.
+      if ([...batchTests].some((test) => storingTests.has(test))) await storing;
       const identified = await identifyFailures(deps, report, tests, batch);
       const failures = identified.map((failure) => {
         const { position, testNumber, signature, reported, passedOnRetry, attachments } = failure;
@@ -150,7 +153,7 @@ export async function stageReport(
       await applyQuarantinePolicy(deps, report, settings, classified);
       await storing;
       await giveWay();
-      storing = addFailures(deps.db, classified);
+      [storing, storingTests] = [addFailures(deps.db, classified), batchTests];
       storing.catch(() => undefined);
     }
   } finally {
