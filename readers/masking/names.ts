@@ -43,10 +43,11 @@ export function isShortForPassword(name: string, value: string): boolean {
 const PART_OF_A_NAME =
   /pass|pwd|secret|token|jwt|auth|cred|cookie|key|sess|[cx]srf|cv[vc]|card|saml|otp|pin\b|verifier|client.?assertion/i;
 
+let asked = { text: "", answer: false };
+
 /** False for a text that holds no name of a secret, which is far quicker to tell than where its value is. */
 export function mayNameSecret(text: string): boolean {
   // Several finders ask about one text in a row.
   if (text !== asked.text) asked = { text, answer: PART_OF_A_NAME.test(text) };
   return asked.answer;
 }
-let asked = { text: "", answer: false };

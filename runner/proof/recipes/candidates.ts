@@ -1,5 +1,10 @@
 // Which recipes are worth trying on a test, likeliest first.
-import { addDays, addWeeks, format, getYear, nextSaturday, nextSunday } from "date-fns";
+import { addDays } from "date-fns/addDays";
+import { addWeeks } from "date-fns/addWeeks";
+import { format } from "date-fns/format";
+import { getYear } from "date-fns/getYear";
+import { nextSaturday } from "date-fns/nextSaturday";
+import { nextSunday } from "date-fns/nextSunday";
 import type { Note, RecipeKind } from "../../presets";
 import type { Hints } from "../types";
 import type { Recipe } from "./recipe";

@@ -1,4 +1,4 @@
-import { addSeconds } from "date-fns";
+import { addSeconds } from "date-fns/addSeconds";
 import { excerpt } from "@/lib/text";
 import { type Actor, recordAudit, requirePermission } from "@/server/features/access";
 import { getServerSettings } from "@/server/features/projects";

@@ -1,4 +1,4 @@
-import { subDays } from "date-fns";
+import { subDays } from "date-fns/subDays";
 import { configOf } from "@/server/features/projects";
 import { type Deps, Prisma } from "@/server/platform";
 import { attachmentKey, evidenceKey } from "./kinds";

@@ -1,4 +1,4 @@
-import { subSeconds } from "date-fns";
+import { subSeconds } from "date-fns/subSeconds";
 import type { ServerSettings } from "@/lib/contracts/server-settings";
 import { routes } from "@/lib/routes";
 import { clearAlert, openAlert } from "@/server/features/alerts";

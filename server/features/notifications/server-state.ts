@@ -1,4 +1,4 @@
-import { addSeconds } from "date-fns";
+import { addSeconds } from "date-fns/addSeconds";
 import type { ServerSettings } from "@/lib/contracts/server-settings";
 import { formatDuration, plural } from "@/lib/format";
 import { routes } from "@/lib/routes";

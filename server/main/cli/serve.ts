@@ -10,6 +10,8 @@ export async function serve(pages: ServiceOptions["pages"]): Promise<void> {
   const env = parseEnv(process.env);
   // By default a heap may grow to four times what is in use before it is collected: gigabytes, with a large report.
   setFlagsFromString("--heap-growing-percent=30");
+  // The embedded database is WebAssembly. By default V8 spends seconds optimising code that only its start runs.
+  setFlagsFromString("--wasm-tiering-budget=200000000");
   startReader();
   const { deps, stop } = await startService(env, { pages, background: true });
 

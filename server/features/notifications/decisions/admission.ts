@@ -1,4 +1,4 @@
-import { addSeconds } from "date-fns";
+import { addSeconds } from "date-fns/addSeconds";
 import type { ProjectSettings } from "@/lib/contracts/project-settings";
 import { formatDuration, plural } from "@/lib/format";
 

@@ -1,4 +1,4 @@
-import { addHours } from "date-fns";
+import { addHours } from "date-fns/addHours";
 import type { ProjectSettings } from "@/lib/contracts/project-settings";
 import type { Hold, Notification } from "@/server/platform";
 import { decideCooldown, holdReasons } from "./admission";

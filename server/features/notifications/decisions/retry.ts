@@ -1,4 +1,4 @@
-import { addSeconds } from "date-fns";
+import { addSeconds } from "date-fns/addSeconds";
 import type { ProjectSettings } from "@/lib/contracts/project-settings";
 
 /** Whatever the backoff or the agent server says, a notification is tried again within a day. */

@@ -1,4 +1,4 @@
-import { addSeconds } from "date-fns";
+import { addSeconds } from "date-fns/addSeconds";
 import type { NotificationPayload } from "@/lib/contracts/notification";
 import type { ProjectSettings } from "@/lib/contracts/project-settings";
 import { plural } from "@/lib/format";

@@ -1,4 +1,7 @@
-import { addHours, addSeconds, subHours, subSeconds } from "date-fns";
+import { addHours } from "date-fns/addHours";
+import { addSeconds } from "date-fns/addSeconds";
+import { subHours } from "date-fns/subHours";
+import { subSeconds } from "date-fns/subSeconds";
 import type { Classification } from "@/lib/contracts/results";
 import { configOf, getConfig, getServerSettings } from "@/server/features/projects";
 import type { Db, Deps, Notification, NotificationState } from "@/server/platform";

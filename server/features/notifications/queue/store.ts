@@ -1,4 +1,4 @@
-import { subDays } from "date-fns";
+import { subDays } from "date-fns/subDays";
 import type { Classification } from "@/lib/contracts/results";
 import { routes } from "@/lib/routes";
 import { clearAlert, openAlert } from "@/server/features/alerts";

@@ -1,4 +1,4 @@
-import { subHours } from "date-fns";
+import { subHours } from "date-fns/subHours";
 import type { ProjectSettings } from "@/lib/contracts/project-settings";
 import { getServerSettings } from "@/server/features/projects";
 import type { Db, Deps, Prisma, Tx } from "@/server/platform";
