@@ -16,6 +16,8 @@ const ONLY_INSTALLS = new RegExp(
 );
 const INPUT =
   /(^|\/)(package\.json|package-lock\.json|npm-shrinkwrap\.json|pnpm-(lock|workspace)\.yaml|yarn\.lock|bun\.lockb?|bunfig\.toml|\.(npmrc|yarnrc|pnpmfile)[\w.]*)$|(^|\/)(patches|\.yarn)\//;
+/** Prisma's own install script generates a client from these, inside node_modules. */
+const SCHEMA = /\.prisma$|(^|\/)prisma\.config\.\w+$/;
 const RUNS_ON_INSTALL = /^(pre|post)?(install|prepare)$|^prepublish$/;
 /** These only set git's hooks up. */
 const HARMLESS_SCRIPT = /^(npx )?(husky( install)?|simple-git-hooks|lefthook install)$/;
@@ -30,7 +32,7 @@ const manifestFolders = ({ entries }: Tree): string[] =>
 /** Null unless these inputs are all that the command reads. */
 export function installKey(command: string, tree: Tree): string | null {
   if (!ONLY_INSTALLS.test(command.trim())) return null;
-  const inputs = [...tree.entries].filter(([path]) => INPUT.test(path));
+  const inputs = [...tree.entries].filter(([path]) => INPUT.test(path) || SCHEMA.test(path));
   const settings = inputs.map(([path]) => path).filter((path) => /package\.json$|rc$|workspace\.yaml$/.test(path));
   tree.preload(settings);
   const runsOwnCode = manifestFolders(tree).some(

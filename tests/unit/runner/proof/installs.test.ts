@@ -17,10 +17,9 @@ const keyWith = (changes: Record<string, string>, command = "npm ci") =>
 
 test("an install is the same whatever the sources are, and another with other packages or settings", () => {
   expect(keyWith({ "src/a.js": "2" })).toEqual(expect.stringMatching(keyWith({})!));
-  const others = ["package-lock.json", ".npmrc", "patches/a.patch", "web/package.json"].map((path) =>
-    keyWith({ [path]: "{}" }),
-  );
-  expect(new Set([keyWith({}), null, ...others]).size).toBe(6);
+  const inputs = ["package-lock.json", ".npmrc", "patches/a.patch", "web/package.json", "prisma/schema.prisma"];
+  const others = inputs.map((path) => keyWith({ [path]: "{}" }));
+  expect(new Set([keyWith({}), null, ...others]).size).toBe(7);
   expect(keyWith({}, "cd ../.. && npx --yes --package pnpm@9 --call 'pnpm install --frozen-lockfile'")).not.toBeNull();
 });
 
