@@ -72,7 +72,7 @@ module.exports = {
           "terminal/tmux",
           "workspace",
           "presets/disturb/(calls|sharing)",
-          "presets/lend-browser.hook",
+          "presets/playwright.hook",
         ]),
       },
       { path: "^(node:)?child_process$|node_modules/execa/" },

@@ -6,6 +6,7 @@ import { messageOf } from "@/lib/errors";
 import { checkProject } from "./check-project";
 import type { RunnerConfig } from "./config";
 import { describeRunner } from "./describe-runner";
+import { warmGuard } from "./guard";
 import { type CallServer, connect, isRefusal, statusOf } from "./link/connect";
 import { type HeldLease, holdLease } from "./link/hold-lease";
 import { log } from "./problem";
@@ -98,6 +99,7 @@ export async function runRunner(given: RunnerConfig, options: RunnerOptions): Pr
   const config = { ...given, privateDirs, workDir: await realpath(given.workDir) };
   const runner = await describeRunner(config);
   const call = connect(config, options.signal);
+  warmGuard();
 
   const done = new AbortController();
   const signal = AbortSignal.any([options.signal, done.signal]);

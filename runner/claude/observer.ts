@@ -63,9 +63,9 @@ function pictureOf(bytes: Buffer | undefined): Picture | undefined {
 /** Null where neither CI nor the reproduction has browser evidence: such a test gets no tool and no advice for it. */
 export async function openObserver(
   session: Session,
-  proof: { reproduction: Reproduction; misses(): Miss[] },
+  proof: { reproduction: Reproduction; misses(): Miss[]; tracedFailure(id: string): Promise<RunSample | undefined> },
 ): Promise<Observer | null> {
-  const { site, work, held } = session;
+  const { site, work, held, spent } = session;
   const { tests } = proof.reproduction;
   const first = (tests.find(({ status }) => status === "REPRODUCED") ?? tests[0])?.id ?? "";
   const read = new Map<RunSample, Promise<Evidence | undefined>>();
@@ -101,7 +101,7 @@ export async function openObserver(
       const stored = await held.call("observe", { ...query, lease: held.lease }, held.signal);
       return stored ? { run: RUNS.ci, ...(JSON.parse(stored) as Observation) } : null;
     }
-    const failing = await evidenceOf(from === "rerun" ? missed(failureId) : reproduced(failureId, "failed"));
+    const failing = await evidenceOf(from === "rerun" ? missed(failureId) : await proof.tracedFailure(failureId));
     // The passing run is one of the code before the change, which would mislead beside a rerun.
     const passing = from === "rerun" ? undefined : await evidenceOf(reproduced(failureId, "passed"));
     return failing ? { run: RUNS[from], ...observe(failing, query, passing) } : null;
@@ -133,10 +133,15 @@ export async function openObserver(
   }
 
   const query = { what: "timeline", failureId: first } as const;
-  const recorded = [await trySee("ci", query), await trySee("reproduction", query)].filter((seen) => seen !== null);
+  const inCi = await trySee("ci", query);
+  // The reproduction's trace may cost a run, so it is asked for only where it can add something.
+  const own = !inCi || reproduced(first, "passed") ? await trySee("reproduction", query) : null;
+  const recorded = [inCi, own].filter((seen) => seen !== null);
   const before: Glance = {
     timeline: recorded.find((seen) => "passingRun" in seen && seen.passingRun) ?? recorded[0] ?? null,
-    picture: await pictureIn(reproduced(first, "failed"), "reproduction"),
+    picture:
+      (await pictureIn(reproduced(first, "failed"), "reproduction")) ??
+      (await pictureIn(await proof.tracedFailure(first).catch(() => undefined), "reproduction")),
   };
   if (!before.timeline && !before.picture) return null;
 
@@ -151,10 +156,14 @@ export async function openObserver(
     },
     serve() {
       const observeTool = tool("observe", OBSERVE_DESCRIPTION, input.shape, async (asked) => {
+        const { testsMs } = spent;
         try {
           return { content: [{ type: "text", text: await look(asked) }] };
         } catch (error) {
           return { content: [{ type: "text", text: site.clean.text(messageOf(error)) }], isError: true };
+        } finally {
+          // A run for a trace is test time, though Claude's clock goes on.
+          spent.modelMs -= spent.testsMs - testsMs;
         }
       });
       return createSdkMcpServer({ name: "regreen", tools: [observeTool], alwaysLoad: true });

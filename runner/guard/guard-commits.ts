@@ -1,6 +1,6 @@
 import type { Finding } from "@/lib/contracts/proof";
 import { git, readTree, resolveCommit } from "../git/tree";
-import { guardPatch } from "./guard-patch";
+import { guardPatch } from "./on-demand";
 import type { Patch } from "./patch";
 
 export interface GuardOptions extends Pick<Patch, "framework" | "cause"> {

@@ -1,4 +1,4 @@
 export { guardCommits } from "./guard-commits";
-export { guardPatch, type GuardReport } from "./guard-patch";
+export type { GuardReport } from "./guard-patch";
+export { changesProduct, guardPatch, testSideOf, warmGuard } from "./on-demand";
 export { isTestFile, roleOf } from "./roles";
-export { testSideOf } from "./test-side";

@@ -10,6 +10,7 @@ import { vitest } from "./vitest";
 export { planEnv } from "./disturb/environment";
 export { type Disturbance, type Note, REFUSED } from "./disturb/plan";
 export {
+  CODE_CACHE,
   type Preset,
   type RecipeKind,
   type RunDetail,

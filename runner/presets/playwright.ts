@@ -6,6 +6,7 @@ import { packageFile } from "@/system";
 import type { Tree } from "../git/tree";
 import {
   chosenTitles,
+  CODE_CACHE,
   filesOf,
   NODE_RECIPES,
   type Preset,
@@ -70,8 +71,9 @@ export const playwright: Preset = {
   importedAs: /["']@?playwright\/test["']/,
   program: /\bplaywright test\b/,
   toolchain: "node",
-  preload: "lend-browser.cjs",
+  preload: "playwright.cjs",
   hasWebMatchers: true,
+  recordsTraces: true,
   version: ["playwright", "--version"],
   versionProblem,
   advice: () => "playwright",
@@ -87,8 +89,9 @@ export const playwright: Preset = {
     copyFileSync(packageFile("dist", "hooks", "playwright-assertions.cjs"), counter);
     const args = [
       ...selection(request, (file) => `/^${escapePattern(join(place.folder, file))}$/`),
-      ...(place.trace && request.kind === "test" ? ["--trace=on"] : []),
-      ...["--retries=0", "--max-failures=0", "--pass-with-no-tests", `--reporter=json,${counter}`],
+      ...(place.trace ? [`--trace=${place.trace}`] : []),
+      ...["--retries=0", "--pass-with-no-tests", `--reporter=json,${counter}`],
+      `--max-failures=${request.kind === "files" && request.isBeside ? 1 : 0}`,
       `--output=${join(place.output, "results")}`,
     ];
     return {
@@ -98,6 +101,7 @@ export const playwright: Preset = {
         PLAYWRIGHT_JSON_OUTPUT_NAME: place.report,
         // The sandbox's temporary folder is new for each run.
         PWTEST_CACHE_DIR: join(place.output, "..", "playwright-cache"),
+        REGREEN_CODE_CACHE: join(place.output, "..", CODE_CACHE),
         REGREEN_ASSERTIONS_FILE: countsFile(place),
       },
     };

@@ -34,11 +34,19 @@ export type RunRequest =
       disturbance?: Disturbance;
     }
   /** Some files or, with none, the whole suite. A file that is not one of the framework's tests is passed over. */
-  | { kind: "files"; files: readonly string[]; disturbance?: Disturbance }
+  | {
+      kind: "files";
+      files: readonly string[];
+      /** Reruns go on beside it. Such a run counts only if nothing fails, so it may end at the first failure. */
+      isBeside?: boolean;
+    }
   /** The tests of some files or, with no files, of the whole suite. Nothing is run where that can be avoided. */
   | { kind: "list"; files: readonly string[] };
 
 export type TestRequest = Extract<RunRequest, { kind: "test" }>;
+
+/** The folder in a checkout's home for the framework's own compiled code, which suits any commit. */
+export const CODE_CACHE = "code-cache";
 
 export interface RunPlace {
   folder: string;
@@ -47,7 +55,8 @@ export interface RunPlace {
   report: string;
   /** The user's own command, if any. */
   command: string;
-  trace: boolean;
+  /** Whether to record traces. Default: as the project says. */
+  trace?: "on" | "off";
 }
 
 export interface Invocation {
@@ -84,6 +93,8 @@ export interface Preset {
   protectedFiles?: RegExp;
   /** Matchers such as `toBeVisible` wait for a page, and so must be awaited. */
   hasWebMatchers?: boolean;
+  /** It follows `place.trace`. */
+  recordsTraces?: boolean;
   /** A command that shows that the framework starts. */
   version: readonly [string, ...string[]] | null;
   /** Why the user's test command, or the lack of one, cannot work. */

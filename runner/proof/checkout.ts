@@ -2,7 +2,9 @@ import { existsSync, lstatSync, mkdirSync, readdirSync, realpathSync, symlinkSyn
 import { mkdir, mkdtemp, realpath, rm } from "node:fs/promises";
 import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
 import { runGit } from "@/system";
+import { copyInto } from "../executors";
 import { git, type Tree } from "../git/tree";
+import { CODE_CACHE } from "../presets";
 import { type Checkout, Inconclusive, type Lab, quoteOutput, runInCheckout, short } from "./lab";
 import { stampsOf, tidier } from "./leftovers";
 
@@ -16,14 +18,16 @@ const CACHES = /^\.(cache|vite|vite-temp|vitest|tmp|package-lock\.json)$/;
 export function borrowPackages(from: string, to: string, workTree: string, checkout: string): void {
   if (!existsSync(from) || lstatSync(to, { throwIfNoEntry: false })) return;
   mkdirSync(to, { recursive: true });
-  for (const name of readdirSync(from)) {
-    const source = join(from, name);
-    if (CACHES.test(name) || !existsSync(source)) continue;
+  const folder = realpathSync(from);
+  for (const entry of readdirSync(folder, { withFileTypes: true })) {
+    const { name } = entry;
+    const source = join(folder, name);
+    if (CACHES.test(name) || (entry.isSymbolicLink() && !existsSync(source))) continue;
     if (name.startsWith("@") || name === ".bin") {
       borrowPackages(source, join(to, name), workTree, checkout);
       continue;
     }
-    const real = realpathSync(source);
+    const real = entry.isSymbolicLink() ? realpathSync(source) : source;
     const inside = relative(workTree, real);
     const parts = inside.split(sep);
     const isWorkspace = parts[0] !== ".." && !isAbsolute(inside) && !parts.includes("node_modules");
@@ -62,6 +66,8 @@ export interface Source {
   overlay?: { commit: string; paths: readonly string[] };
   /** With the overlay. */
   tree: Tree;
+  /** An earlier commit's checkout, whose compiled framework is copied. */
+  after?: Checkout;
 }
 
 /** Where the user's own commands run. A folder that the proof found by itself is not the one they were written for. */
@@ -95,6 +101,8 @@ async function fillHome(lab: Lab, home: string, side: string, source: Source): P
   const root = join(home, "work", "checkout");
   const checkout = { side, home, root, folder: join(root, lab.workingDirectory), tree: source.tree, tidy: () => false };
   lab.progress({ stage: "setup", message: `Setting up the ${side}, ${short(source.commit)}` });
+  // Before any project code has run here, which could lay links for the copy to follow.
+  if (source.after) await copyInto(join(source.after.home, CODE_CACHE), home);
   await mkdir(root, { recursive: true });
   await git(root, "init", "--quiet", "--template=", `--object-format=${source.commit.length > 40 ? "sha256" : "sha1"}`);
   const from = await realpath(source.repository);

@@ -54,6 +54,16 @@ export interface Checkout {
   tidy(): boolean;
 }
 
+interface Clock {
+  started: number;
+  deadline: number;
+  setupMs: number;
+  testsMs: number;
+  /** How many commands are running, and up to when their time has been counted. */
+  running: number;
+  counted: number;
+}
+
 /** What one stage of a proof works with. */
 export interface Lab {
   options: ProofOptions;
@@ -61,9 +71,11 @@ export interface Lab {
   scratch: string;
   workingDirectory: string;
   caps: typeof DEFAULT_CAPS;
-  clock: { started: number; deadline: number; setupMs: number; testsMs: number };
+  clock: Clock;
   /** When the step in hand must end, if it has a cap of its own. */
   stepDeadline?: number;
+  /** Nobody reads the traces of the step in hand. */
+  isUntraced?: boolean;
   progress(event: ProofProgress): void;
 }
 
@@ -79,12 +91,25 @@ export const withinMs = (lab: Lab, ms: number): Lab => ({ ...lab, stepDeadline: 
 export const withinShare = (lab: Lab, share: number): Lab =>
   withinMs(lab, (lab.clock.deadline - performance.now()) * share);
 
-export function startClock(allowedMs: number): Lab["clock"] {
+export function startClock(allowedMs: number): Clock {
   const started = performance.now();
-  return { started, deadline: started + allowedMs, setupMs: 0, testsMs: 0 };
+  return { started, deadline: started + allowedMs, setupMs: 0, testsMs: 0, running: 0, counted: started };
 }
 
-export function timingOf({ started, setupMs, testsMs }: Lab["clock"]): ProofTiming {
+/** Time in which several commands run counts once. */
+async function onClock<T>(clock: Clock, account: "setupMs" | "testsMs", run: () => Promise<T>): Promise<T> {
+  if (clock.running++ === 0) clock.counted = performance.now();
+  try {
+    return await run();
+  } finally {
+    const now = performance.now();
+    clock[account] += now - clock.counted;
+    clock.counted = now;
+    clock.running--;
+  }
+}
+
+export function timingOf({ started, setupMs, testsMs }: Clock): ProofTiming {
   const ownMs = Math.max(0, performance.now() - started - setupMs - testsMs);
   return { setupMs: Math.round(setupMs), testsMs: Math.round(testsMs), ownMs: Math.round(ownMs) };
 }
@@ -143,14 +168,8 @@ export async function runInCheckout(
       : new OutOfTime(`The proof reached its cap of ${lab.caps.minutes} minutes.`);
   const timeoutMs = deadline - performance.now();
   if (timeoutMs <= 0) throw outOfTime;
-  const result = await runProjectCode(lab.options, {
-    command,
-    cwd: checkout.folder,
-    env,
-    timeoutMs,
-    writable: checkout.home,
-  });
-  lab.clock[account] += result.durationMs;
+  const run = { command, cwd: checkout.folder, env, timeoutMs, writable: checkout.home };
+  const result = await onClock(lab.clock, account, () => runProjectCode(lab.options, run));
   if (result.timedOut) throw outOfTime;
   return result;
 }

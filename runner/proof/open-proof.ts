@@ -3,7 +3,9 @@ import { tmpdir } from "node:os";
 import { join, posix } from "node:path";
 import { culprit as culpritSchema, type ProofResult, type ProofTiming } from "@/lib/contracts/proof";
 import { AppError } from "@/lib/errors";
+import { once } from "@/lib/once";
 import { readTree, resolveCommit, type Tree } from "../git/tree";
+import { warmGuard } from "../guard";
 import { presetOf } from "../presets";
 import { makeCheckout } from "./checkout";
 import { Installs } from "./installs";
@@ -15,7 +17,8 @@ import { candidateFiles } from "./steps/locate";
 import { guardHead, proveRound, type RoundNotes } from "./steps/prove-round";
 import { notRun, reproduceAll, type Reproduced } from "./steps/reproduce";
 import { identified } from "./steps/run-tests";
-import type { Proof, ProofOptions, Reproduction, Round } from "./types";
+import { traceFailure } from "./steps/trace-failure";
+import type { Proof, ProofOptions, Reproduction, Round, RunSample } from "./types";
 import { decideProof } from "./verdict";
 
 /** The nearest folder above the first test that configures the framework, else the nearest that is a package. */
@@ -50,15 +53,12 @@ function reproductionOf(tests: readonly Reproduced[], timing: Reproduction["timi
   };
 }
 
-function once<T>(make: () => Promise<T>): () => Promise<T> {
-  let made: Promise<T> | undefined;
-  return () => (made ??= make());
-}
-
 async function runBase(lab: Lab, tree: Tree): Promise<{ base: Checkout | null; tests: Reproduced[] }> {
   try {
     const base = await makeCheckout(lab, "base", { repository: lab.options.repository, commit: lab.base, tree });
-    return { base, tests: await reproduceAll(lab, base) };
+    const reproducing = reproduceAll(lab, base);
+    warmGuard();
+    return { base, tests: await reproducing };
   } catch (error) {
     if (!(error instanceof Inconclusive)) throw error;
     return { base: null, tests: lab.options.tests.map((target) => notRun(target, error.message)) };
@@ -102,6 +102,30 @@ export async function openProof(given: ProofOptions): Promise<Proof> {
     const { tests } = await onBase();
     return timed<History>((lab) => findCulprit(lab, tree, tests));
   });
+  const closing = new AbortController();
+  let running: Promise<unknown> = Promise.resolve();
+  /** Claude may ask for a trace just as its turn ends, and a round uses the base's checkout too. */
+  function inTurn<T>(step: () => Promise<T>): Promise<T> {
+    const answer = running.then(step);
+    running = answer.catch(() => undefined);
+    return answer;
+  }
+  async function trace(lab: Lab, id: string): Promise<{ failure?: RunSample }> {
+    const { base, tests } = await onBase();
+    const found = tests.find((each) => each.id === id);
+    const failure = found?.samples.find(({ outcome }) => outcome === "failed");
+    if (!base || !found?.test || !failure) return { failure };
+    const signal = AbortSignal.any([closing.signal, ...(options.signal ? [options.signal] : [])]);
+    const { test, way, before } = found;
+    const traced = await traceFailure(
+      { ...lab, options: { ...options, signal } },
+      base,
+      { test, way },
+      failure,
+      before,
+    );
+    return { failure: traced ?? failure };
+  }
   let hidden: Hidden | null = null;
   let latest: RoundNotes = { misses: [], hiddenFailures: [] };
 
@@ -124,13 +148,14 @@ export async function openProof(given: ProofOptions): Promise<Proof> {
       const { tests, timing } = await onBase();
       return reproductionOf(tests, timing);
     },
+    traceFailure: (id) => inTurn(() => timed((lab) => trace(lab, id))),
     async findCulprit() {
       const { green, culprit, productChanged, reason, timing } = await search();
       return { green, culprit, productChanged, reason, timing };
     },
     async keepHiddenTests(tests) {
       const [files, history] = [await readHiddenTests(tests), await search()];
-      const { timing, ...tried } = await timed((lab) => keepHiddenTests(lab, history, files));
+      const { timing, ...tried } = await inTurn(() => timed((lab) => keepHiddenTests(lab, history, files)));
       hidden = tried;
       return {
         kept: [...tried.kept.values()].map(({ name }) => ({ name })),
@@ -139,9 +164,13 @@ export async function openProof(given: ProofOptions): Promise<Proof> {
         timing,
       };
     },
-    prove,
+    prove: (round) => inTurn(() => prove(round)),
     misses: () => latest.misses,
     hiddenFailures: () => latest.hiddenFailures,
-    close: () => rm(scratch, { recursive: true, force: true }),
+    async close() {
+      closing.abort();
+      await running;
+      await rm(scratch, { recursive: true, force: true });
+    },
   };
 }

@@ -90,6 +90,9 @@ export function runsForPartialProof(before: { runs: number; failed: number }, te
 /** Reruns side by side may fail for being so, and are then redone in turn. That is a second chance, so it asks for more. */
 export const SECOND_RERUNS = 3 * FIRST_RERUNS;
 
+/** So many reruns side by side meet only each other, as the base's runs did. The bound holds on these alone. */
+export const RERUNS_APART = 6;
+
 export type RerunDecision = { kind: "run"; atMost: number } | { kind: "proven" } | { kind: "failed" };
 
 /** One failure settles it, but the first 10 reruns always finish so that the share that passed is known. */

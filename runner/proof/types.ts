@@ -47,7 +47,8 @@ export interface TestTarget {
   variant?: string;
   /** When known, only a failure with this signature reproduces the test. */
   signature?: string;
-  hints?: Hints;
+  /** Waited for only by a search for a recipe. */
+  hints?: Promise<Hints>;
 }
 
 /** How a project's tests are set up and run. */
@@ -87,7 +88,7 @@ export interface ProofOptions extends ProjectOptions {
   setupFolder?: string;
   /** With no set-up command, use the packages installed in `repository`'s work tree. */
   borrowPackages?: boolean;
-  /** Record traces while reproducing, where the framework has them. */
+  /** Record traces of the tests that are being proven, where the framework has them. */
   keepTraces?: boolean;
   /** Gives up after 3 passes. With `recipes`, once those and every way of running it have had a turn. */
   shortSearch?: boolean | "recipes";
@@ -200,6 +201,8 @@ export interface Miss extends RunSample {
 export interface Proof {
   /** Sets up the base and runs the tests there. Later calls give the same answer. */
   reproduce(): Promise<Reproduction>;
+  /** A failing run of a test on the base, after the reproduction. If those had no trace, each call runs it with one. */
+  traceFailure(id: string): Promise<{ failure?: RunSample; timing: ProofTiming }>;
   /** Bisects from the green commit, after the reproduction. Later calls give the same answer; `prove` calls it too. */
   findCulprit(): Promise<CulpritSearch>;
   /** Tries them before the culprit. Later rounds that change the product run the kept ones. A new call replaces them. */

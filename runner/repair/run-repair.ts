@@ -216,6 +216,7 @@ export async function runRepair(session: Session): Promise<RepairResult> {
     held: progress.held,
     refusedPatch,
     costUsd: session.totalCostUsd(),
-    time: { modelMs: spent.modelMs, testsMs: spent.testsMs, totalMs: performance.now() - started },
+    // A run for a trace is taken off Claude's time, and can outlast the turn that asked for it.
+    time: { modelMs: Math.max(0, spent.modelMs), testsMs: spent.testsMs, totalMs: performance.now() - started },
   };
 }

@@ -3,8 +3,8 @@ import { readFile, writeFile } from "node:fs/promises";
 import { z } from "zod";
 import type { ProofResult, Review } from "@/lib/contracts/proof";
 import { askChecker, type Checked } from "../claude/checker";
-import { changedPaths, readTree } from "../git/tree";
-import { testSideOf } from "../guard";
+import { readTree } from "../git/tree";
+import { changesProduct } from "../guard";
 import {
   REVIEWER_ROLE,
   reviewerAnswer,
@@ -18,10 +18,9 @@ import { hiddenTestsFile, type Site } from "../workspace";
 import { held } from "./decisions";
 import type { Session, WrittenTests } from "./session";
 
-export async function changesProduct({ repository, settings }: Site, base: string, head: string): Promise<boolean> {
-  const [before, after] = await Promise.all([readTree(repository.path, base), readTree(repository.path, head)]);
-  const isTestSide = testSideOf({ ...settings, base: after });
-  return changedPaths(before, after).some((path) => !isTestSide(path));
+export async function needsHiddenTests({ repository, settings }: Site, from: string, to: string): Promise<boolean> {
+  const [base, head] = await Promise.all([readTree(repository.path, from), readTree(repository.path, to)]);
+  return changesProduct({ ...settings, base, head });
 }
 
 const savedTests = z.record(z.string(), z.record(z.string(), z.string()));

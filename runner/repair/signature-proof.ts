@@ -2,14 +2,15 @@ import type { Cause, TestOutcome } from "@/lib/contracts/attempt";
 import type { Observation } from "@/lib/contracts/evidence";
 import type { NamedRecipe, ProofProgress, ProofResult, ProofTiming } from "@/lib/contracts/proof";
 import { asApproved, isProposal, type Rejection, type SignatureResult } from "@/lib/contracts/runner";
+import { once } from "@/lib/once";
 import { isStep } from "@/lib/steps";
 import { isCommitId } from "../git/remote";
 import type { Failure } from "../prompts/failure";
-import { type Miss, openProof, type Reproduction } from "../proof";
+import { type Miss, openProof, type Reproduction, type RunSample } from "../proof";
 import type { Cleaner } from "../text";
 import { projectOptions } from "../workspace";
 import { asKept, type FailureGroup, isWhollyFixed, isWorthKeeping } from "./decisions";
-import { askReviewer, changesProduct, hiddenTestsFor, withoutHiddenTests, withReview } from "./scrutiny";
+import { askReviewer, hiddenTestsFor, needsHiddenTests, withoutHiddenTests, withReview } from "./scrutiny";
 import type { Session, WrittenTests } from "./session";
 
 /** Masked. `hiddenFailures` is for people, and goes into no prompt and no transcript. */
@@ -18,6 +19,8 @@ export type Judged = { proof: ProofResult } & Pick<SignatureResult, "hiddenFailu
 /** Whoever made a change, this is the one way in which a session judges it. */
 export interface SignatureProof {
   reproduction: Reproduction;
+  /** A failing run on the base, with a trace if one can be had. The first call may run the test. Not masked. */
+  tracedFailure(id: string): Promise<RunSample | undefined>;
   /** With its culprit, which the first call searches for. */
   describeFailure(): Promise<Failure>;
   /** `reviewed`: the same diff has had its review in another signature's proof. */
@@ -37,7 +40,7 @@ function greenOf({ work }: Session, { targets }: FailureGroup): string | undefin
 /** The requests that were slowest in CI's trace of the failure, if it has one. */
 async function lateInCi({ held }: Session, { targets }: FailureGroup): Promise<string> {
   const query = { what: "timeline", failureId: targets[0].id, lease: held.lease } as const;
-  const stored = await held.call("observe", query, held.signal).catch(() => null);
+  const stored = await held.call("observe", query, held.signal);
   const seen = stored ? (JSON.parse(stored) as Observation) : null;
   if (seen?.what !== "timeline") return "";
   const requests = seen.events.flatMap((event) => (event.type === "network" && event.phase !== "request" ? event : []));
@@ -76,11 +79,6 @@ function cleanProof(proof: ProofResult, clean: Cleaner): ProofResult {
   };
 }
 
-function once<Value>(make: () => Promise<Value>): () => Promise<Value> {
-  let made: Promise<Value> | undefined;
-  return () => (made ??= make());
-}
-
 /** Reproduces a signature on `base` and lends the proof to `use`, with its progress shown and its time counted. */
 export async function withProof<Result>(
   session: Session,
@@ -105,7 +103,7 @@ export async function withProof<Result>(
       round,
       progress: { ...counts, message: clean.text(message) },
     });
-  const late = await lateInCi(session, group);
+  const late = lateInCi(session, group).catch(() => "");
   const proof = await openProof({
     ...projectOptions(site, "proof"),
     repository: site.repository.path,
@@ -114,7 +112,7 @@ export async function withProof<Result>(
     tests: group.targets.map((test) => ({
       ...test,
       signature: test.errorPattern ?? test.signature,
-      hints: { words: `${test.error}\n${late}`, failedAt: [test.lastSeen, test.firstSeen] },
+      hints: late.then((words) => ({ words: `${test.error}\n${words}`, failedAt: [test.lastSeen, test.firstSeen] })),
     })),
     checks: settings.checks,
     scratch: site.paths.proof,
@@ -138,12 +136,19 @@ export async function withProof<Result>(
       return written;
     });
 
+    const traced = new Map<string, Promise<RunSample | undefined>>();
+    function tracedFailure(id: string): Promise<RunSample | undefined> {
+      const failure = traced.get(id) ?? proof.traceFailure(id).then((answer) => counted(answer).failure);
+      traced.set(id, failure);
+      return failure;
+    }
+
     async function prove(head: string, cause: Cause | undefined, { reviewed = false } = {}): Promise<Judged> {
       round++;
       held.emit({ type: "stage", stage: "verifying" });
       const failure = await describeFailure();
       const needsTests =
-        reproduction.status === "REPRODUCED" && !isStep(group.targets[0]) && (await changesProduct(site, base, head));
+        reproduction.status === "REPRODUCED" && !isStep(group.targets[0]) && (await needsHiddenTests(site, base, head));
       const hidden = needsTests ? await layHiddenTests() : null;
       let result = cleanProof(counted(await proof.prove({ head, cause })), clean);
       if (hidden && "reason" in hidden) result = withoutHiddenTests(result, clean.text(hidden.reason));
@@ -158,7 +163,7 @@ export async function withProof<Result>(
         .map(({ name, error = "" }) => ({ name: clean.text(name, 500), error: clean.text(error, 2000) }));
       return { proof: result, hiddenFailures };
     }
-    return await use({ reproduction, describeFailure, prove, misses: () => proof.misses() });
+    return await use({ reproduction, describeFailure, prove, tracedFailure, misses: () => proof.misses() });
   } finally {
     await proof.close();
   }

@@ -98,24 +98,32 @@ async function runOnce(
   }
 }
 
-async function bite(subject: Subject, recipe: Recipe, seed = freshSeed()): Promise<Bite | null> {
+async function bite(subject: Subject, recipe: Recipe, seed: number): Promise<Bite | null> {
   const result = await runOnce(subject, recipe, seed);
   return result && counts(subject.test, result) ? { recipe, seed, result } : null;
 }
 
-/** The first run of a candidate that fails, if its control passes. */
-export async function tryCandidate(subject: Subject, { recipe: own, tries }: Candidate): Promise<Bite | null> {
+/** The first run of a candidate that fails, if its control passes. Otherwise, whether all its runs passed. */
+async function tryCandidate(
+  subject: Subject,
+  { recipe: own, tries }: Candidate,
+  isSought = counts,
+): Promise<Bite | "passed" | "unclear"> {
   const { zone, ...unzoned } = own;
   const recipe = { ...subject.ground, ...unzoned, ...(zone && kindsFor(subject).includes("zone") && { zone }) };
   const stage = subject.checkout.side === "base" ? "reproduce" : "rerun";
   subject.lab.progress({ stage, message: `${subject.test.name}: trying whether it fails ${describeRecipe(recipe)}` });
+  let ending: "passed" | "unclear" = "passed";
   for (let left = tries; left > 0; left--) {
-    const found = await bite(subject, recipe);
-    if (!found) continue;
+    const seed = freshSeed();
+    const result = await runOnce(subject, recipe, seed);
+    if (result?.outcome !== "passed") ending = "unclear";
+    if (!result || !isSought(subject.test, result)) continue;
     const control = controlOf(recipe, new Date());
-    return !control || (await runOnce(subject, control, found.seed))?.outcome === "passed" ? found : null;
+    const isSound = !control || (await runOnce(subject, control, seed))?.outcome === "passed";
+    return isSound ? { recipe, seed, result } : "unclear";
   }
-  return null;
+  return ending;
 }
 
 /** The seed that failed is the likeliest to fail again, so both halves get it before either gets a new one. */
@@ -143,27 +151,37 @@ async function shrink(subject: Subject, first: Bite, tries: number): Promise<Bit
 
 /** The recipes under which the test was seen to fail, each in its smallest form. The next is sought only when asked for. */
 export async function* findRecipes(subject: Subject, survey: Survey): AsyncGenerator<Recipe> {
-  for (const candidate of candidatesOf(kindsFor(subject), survey, subject.test.hints ?? {}, new Date())) {
+  for (const candidate of candidatesOf(kindsFor(subject), survey, (await subject.test.hints) ?? {}, new Date())) {
     const found = await tryCandidate(subject, candidate);
-    if (!found) continue;
+    if (typeof found === "string") continue;
     const whole = found.recipe.shuffle ? { ...found.recipe, shuffle: [...survey.titles] } : found.recipe;
     const { recipe } = await shrink(subject, { ...found, recipe: whole }, candidate.tries);
     yield recipe.shuffle && recipe.shuffle.length > MOST_FILES ? found.recipe : recipe;
   }
 }
 
+/** A patch may change the error's words too. */
+const countsOnHead: typeof counts = (test, result) =>
+  counts(test, result) || counts({ ...test, signature: undefined }, result);
+
 /**
  * A patch may only move the weak spot: to another call, date or boundary. So the head is searched anew, with every
- * recipe of the kinds that worked on the base.
+ * recipe of the kinds that worked on the base, each for at least as many runs as a failure took there.
  */
-export async function sweep(subject: Subject, recipe: Recipe): Promise<{ tried: number; found: Bite | null } | null> {
+export async function sweep(
+  subject: Subject,
+  recipe: Recipe,
+  runsPerFailure: number,
+): Promise<{ passed: number; unclear: number; found?: Bite } | null> {
   const kinds = kindsFor(subject).filter((kind) => recipe[kind] && kind !== "hash");
   const survey = kinds.length > 0 ? await surveyOf(subject, kinds) : { notes: [], titles: [], files: [] };
   if (!survey) return null;
-  const candidates = candidatesOf(kinds, survey, subject.test.hints ?? {}, new Date());
-  for (const candidate of candidates) {
-    const found = await tryCandidate(subject, candidate);
-    if (found) return { tried: candidates.length, found };
+  const tally = { passed: 0, unclear: 0 };
+  for (const candidate of candidatesOf(kinds, survey, (await subject.test.hints) ?? {}, new Date())) {
+    const tries = Math.max(candidate.tries, Math.round(runsPerFailure));
+    const found = await tryCandidate(subject, { ...candidate, tries }, countsOnHead);
+    if (typeof found !== "string") return { ...tally, found };
+    tally[found]++;
   }
-  return { tried: candidates.length, found: null };
+  return tally;
 }

@@ -32,6 +32,8 @@ export interface Batch {
   whole: boolean;
   /** A test this near the change may also have been switched off by it, so a skipped one is looked up on the base. */
   nearest: boolean;
+  /** Its first run on the head, if that has been made. */
+  ran?: Outcomes;
 }
 
 export interface Comparison {
@@ -75,7 +77,7 @@ export async function compareBatch(
   batch: Batch,
   targets: readonly Target[],
 ): Promise<Comparison> {
-  const first = await runFiles(limited, pair.head, batch.whole ? "all" : batch.files);
+  const first = batch.ran ?? (await runFiles(limited, pair.head, batch.whole ? "all" : batch.files));
   // A failure that has been seen is followed up, however late it is.
   const lab = { ...limited, stepDeadline: undefined };
   const results = [...first.byTest.values()];

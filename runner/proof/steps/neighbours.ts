@@ -18,7 +18,7 @@ import {
   readReferences,
 } from "../reach";
 import { type Batch, compareBatch, type Pair, type Target } from "./compare";
-import { forOtherFiles, takesOneFile } from "./run-files";
+import { forOtherFiles, type Outcomes, takesOneFile } from "./run-files";
 
 /** Batches start small and grow, so that the nearest tests have run when the time is up. */
 const FIRST_BATCH = 10;
@@ -87,6 +87,7 @@ async function runPackages(
   packages: ReachedPackage[],
   targets: readonly Target[],
   tally: Tally,
+  wholeSuite?: Outcomes,
 ): Promise<void> {
   for (const each of packages) {
     for (const [turn, runner] of labsFor(lab, pair.head, each, targets).entries()) {
@@ -104,7 +105,7 @@ async function runPackages(
         const { results, failingBefore, broken, findings } = await compareBatch(
           runner,
           sides,
-          { ...batch, nearest },
+          { ...batch, nearest, ran: runner === lab && batch.whole ? wholeSuite : undefined },
           targets,
         );
         for (const path of batch.files) tally.tried.add(path);
@@ -149,19 +150,33 @@ function accountOf(packages: readonly ReachedPackage[], tally: Tally, stopped: s
   };
 }
 
+export const forSuite = (lab: Lab): Lab => ({ ...withinMs(lab, lab.caps.suiteMinutes * 60_000), isUntraced: true });
+
+async function packagesOf(pair: Pair, source: Source, targets: readonly Target[]): Promise<ReachedPackage[]> {
+  return reachOf({
+    tree: pair.head.tree,
+    changed: changedPaths(pair.base.tree, pair.head.tree),
+    targets: targets.map(({ path }) => path),
+    references: await readReferences(source.repository, source.commit),
+  });
+}
+
+/** Whether the other tests would begin with one run of the lab's whole suite, as they do where that is small. */
+export async function startsWithWholeSuite(lab: Lab, pair: Pair, source: Source, target: Target): Promise<boolean> {
+  const [nearest] = await packagesOf(pair, source, [target]);
+  if (!nearest || labsFor(lab, pair.head, nearest, [target])[0] !== lab) return false;
+  return batchesOf(lab, pair.head, filesFor(lab, nearest.files, [target]))[0]?.whole ?? false;
+}
+
 /** Runs the whole suite of each package that the change can reach, nearest first, until a test proves broken. */
 export async function checkNeighbours(
   lab: Lab,
   pair: Pair,
-  { repository, commit }: Source,
+  source: Source,
   targets: readonly Target[],
+  wholeSuite?: Outcomes,
 ): Promise<Account & { neighbours: Neighbours; findings: Finding[] }> {
-  const packages = reachOf({
-    tree: pair.head.tree,
-    changed: changedPaths(pair.base.tree, pair.head.tree),
-    targets: targets.map(({ path }) => path),
-    references: await readReferences(repository, commit),
-  });
+  const packages = await packagesOf(pair, source, targets);
   const tally: Tally = {
     ran: new Set(),
     failingBefore: new Set(),
@@ -172,7 +187,7 @@ export async function checkNeighbours(
   };
   let stopped: string | null;
   try {
-    await runPackages(withinMs(lab, lab.caps.suiteMinutes * 60_000), pair, packages, targets, tally);
+    await runPackages(forSuite(lab), pair, packages, targets, tally, wholeSuite);
     stopped = tally.broken.length > 0 ? "the patch had already broken a test" : null;
   } catch (error) {
     if (!(error instanceof StepOutOfTime)) throw error;

@@ -3,7 +3,8 @@ import { join } from "node:path";
 import type { CheckOutcome, Finding, HiddenTally, Neighbours, TestProof } from "@/lib/contracts/proof";
 import { plural } from "@/lib/format";
 import { changedPaths, readTree, type Tree } from "../../git/tree";
-import { guardPatch, type GuardReport, testSideOf } from "../../guard";
+import { changesProduct, guardPatch, type GuardReport } from "../../guard";
+import { presetOf } from "../../presets";
 import { withCheckout } from "../checkout";
 import { type Account, type Checkout, Inconclusive, type Lab, listed } from "../lab";
 import { questionFor, whoChanged } from "../question";
@@ -14,11 +15,14 @@ import { runChecks } from "./checks";
 import type { History } from "./culprit";
 import { type Hidden, runHiddenTests } from "./hidden-tests";
 import { candidateFiles, type LocatedTest } from "./locate";
-import { checkNeighbours } from "./neighbours";
+import { checkNeighbours, startsWithWholeSuite } from "./neighbours";
 import { type Reproduced, reproduceTest } from "./reproduce";
-import { type Rerun, rerunTest, unproven } from "./rerun";
-import { widthOf } from "./run-target";
+import { keepFiles, type Rerun, rerunTest, unproven } from "./rerun";
+import type { Outcomes } from "./run-files";
+import { runTarget, widthOf } from "./run-target";
 import { rerunSplitOff } from "./split-off";
+import { withSuiteBeside } from "./suite-beside";
+import { traceFailure } from "./trace-failure";
 
 export interface RoundFacts extends Account {
   tests: TestProof[];
@@ -95,49 +99,80 @@ interface Run {
   source: GuardedHead;
   reproduced: Reproduced[];
   facts: RoundFacts & RoundNotes;
+  /** If it passed beside the reruns. */
+  wholeSuite?: Outcomes;
+}
+
+function note(facts: Account, said: Account): void {
+  for (const list of ["checked", "notChecked"] as const)
+    facts[list].push(...said[list].filter((sentence) => !facts[list].includes(sentence)));
 }
 
 function record({ facts, source }: Run, index: number, { proof, miss, swept }: Rerun): void {
   facts.tests[index] = proof;
-  if (swept && !facts.checked.includes(swept)) facts.checked.push(swept);
+  if (swept) note(facts, swept);
   if (miss) facts.misses.push({ ...miss, id: proof.id, name: proof.name, head: source.commit });
 }
 
-/**
- * Reruns side by side settle it if they all pass, or fail as the base did. Otherwise they are redone in turn, and so
- * are the base's: passes in turn say nothing of failures side by side.
- */
+const isSplit = ({ guard }: GuardedHead, { path }: LocatedTest): boolean =>
+  guard.findings.some(({ rule, file }) => rule === "test-split" && file === path);
+
+/** Passes in turn say nothing of failures side by side, so the base's runs are redone in turn too. */
+async function rerunInTurn(
+  { lab, head }: Run,
+  base: Checkout,
+  reproduced: Reproduced,
+  test: LocatedTest,
+  least = 0,
+): Promise<[Reproduced, Rerun]> {
+  const asked = (each: Reproduced): Reproduced => ({ ...each, requiredRuns: Math.max(each.requiredRuns, least) });
+  const first = await rerunTest(lab, head, asked({ ...reproduced, way: { mode: "alone" } }), test);
+  if (first.proof.status !== "PASSED") return [reproduced, first];
+
+  const again = await reproduceTest({ lab, checkout: base, test, ground: {} }, { inTurn: true });
+  if (again.status !== "REPRODUCED") {
+    const reason = `It failed on the base only when its runs went side by side, as the head's could not. ${again.reason}`;
+    return [reproduced, { ...first, proof: unproven(reproduced, "INCONCLUSIVE", reason) }];
+  }
+  const isAlike = again.way.mode === "alone" && !again.way.recipe;
+  const rerun = await rerunTest(lab, head, asked(again), test, isAlike ? first.proof.reruns : []);
+  return [again, { ...rerun, assertions: rerun.assertions ?? first.assertions }];
+}
+
+/** With several tests, one that is not mended would fail the suite's run and waste it. */
+async function starterFor(run: Run, base: Checkout, { name, path }: LocatedTest): Promise<typeof runTarget> {
+  const { lab, head, source, reproduced } = run;
+  const hasRoom = presetOf(lab.options.framework).sideBySide === "workers" && reproduced.length === 1;
+  return hasRoom && (await startsWithWholeSuite(lab, { base, head }, source, { name, path, proven: true }))
+    ? withSuiteBeside((suite) => (run.wholeSuite = suite))
+    : runTarget;
+}
+
+/** Reruns side by side settle it if they all pass, or fail as the base did. Otherwise they are redone in turn. */
 async function rerunAlike(
-  { lab, head, facts }: Run,
+  run: Run,
   base: Checkout,
   reproduced: Reproduced,
   test: LocatedTest,
 ): Promise<[Reproduced, Rerun]> {
-  const first = await rerunTest(lab, head, reproduced, test);
-  if (!reproduced.way.sideBySide) return [reproduced, first];
+  const { lab, head, source, facts } = run;
+  const { way, samples } = reproduced;
+  if (!way.sideBySide) return [reproduced, await rerunTest(lab, head, reproduced, test)];
+  // The part that was split off may share what the rest does not.
+  if (isSplit(source, test)) return rerunInTurn(run, base, reproduced, test);
+  const first = await rerunTest(lab, head, reproduced, test, [], await starterFor(run, base, test));
   const signature = first.miss?.signature;
-  if (signature && reproduced.samples.some((sample) => sample.signature === signature)) return [reproduced, first];
+  if (signature && samples.some((sample) => sample.signature === signature)) return [reproduced, first];
   if (first.proof.status === "PASSED") {
-    const width = widthOf(lab, test, reproduced.way);
+    const width = widthOf(lab, test, way);
     facts.checked.push(`${test.name} ran ${width} at a time, as its runs share no file, port or process.`);
     return [reproduced, first];
   }
 
-  const least = first.miss ? SECOND_RERUNS : 0;
-  const asked = (each: Reproduced): Reproduced => ({ ...each, requiredRuns: Math.max(each.requiredRuns, least) });
-  const second = await rerunTest(lab, head, asked({ ...reproduced, way: { mode: "alone" } }), test);
-  if (second.proof.status !== "PASSED") return [reproduced, second];
-  if (first.miss)
+  const [again, second] = await rerunInTurn(run, base, reproduced, test, first.miss ? SECOND_RERUNS : 0);
+  if (first.miss && second.proof.status === "PASSED")
     facts.notChecked.push(`${test.name} failed on the head when its runs went side by side, so it was proven in turn.`);
-
-  const again = await reproduceTest({ lab, checkout: base, test, ground: {} }, undefined, { inTurn: true });
-  if (again.status !== "REPRODUCED") {
-    const reason = `It failed on the base only when its runs went side by side, as the head's could not. ${again.reason}`;
-    return [reproduced, { ...second, proof: unproven(reproduced, "INCONCLUSIVE", reason) }];
-  }
-  const isAlike = again.way.mode === "alone" && !again.way.recipe;
-  const rerun = await rerunTest(lab, head, asked(again), test, isAlike ? second.proof.reruns : []);
-  return [again, { ...rerun, assertions: rerun.assertions ?? second.assertions }];
+  return [again, second];
 }
 
 async function rerunAll(run: Run, base: Checkout): Promise<void> {
@@ -168,33 +203,18 @@ async function confirmPartial(run: Run): Promise<void> {
   }
 }
 
-/** What made a test fail may have gone with the part that was split off, so that part must pass as often. */
 async function confirmSplits({ lab, head, source, reproduced, facts }: Run, base: Checkout): Promise<void> {
-  for (const [index, { test, way }] of reproduced.entries()) {
-    const proof = facts.tests[index];
+  for (const [index, each] of reproduced.entries()) {
+    const [{ test }, proof] = [each, facts.tests[index]];
     if (!test || proof?.status !== "PASSED") continue;
-    const { findings, alteredTestSide } = source.guard;
-    const isSplit = findings.some(({ rule, file }) => rule === "test-split" && file === test.path);
+    const isKnown = isSplit(source, test);
     // The guard names a split only in JavaScript and TypeScript.
-    const mayBeSplit = languageOf(test.path) !== ".js" && alteredTestSide.includes(test.path);
-    const rest =
-      isSplit || mayBeSplit ? await rerunSplitOff(lab, { base, head }, test, { ...proof, way }, isSplit) : null;
-    if (rest?.passed) facts.checked.push(rest.sentence);
-    else if (rest) facts.tests[index] = { ...proof, status: "FAILED", reason: rest.sentence };
+    const mayBeSplit = languageOf(test.path) !== ".js" && source.guard.alteredTestSide.includes(test.path);
+    if (!isKnown && !mayBeSplit) continue;
+    const rest = await rerunSplitOff(lab, { base, head }, { ...each, requiredRuns: proof.requiredRuns }, test, isKnown);
+    if (rest?.status === "PASSED") facts.checked.push(rest.reason);
+    else if (rest) facts.tests[index] = { ...proof, ...rest };
   }
-}
-
-function note(facts: Account, { checked, notChecked }: Account): void {
-  facts.checked.push(...checked);
-  facts.notChecked.push(...notChecked);
-}
-
-/** A file's side is the base's to say, so that a patch cannot make a product file pass for a test's. */
-export function changesProduct({ options, workingDirectory }: Lab, base: Tree, head: Tree): boolean {
-  const sideIn = (tree: Tree): ((path: string) => boolean) =>
-    testSideOf({ base: tree, framework: options.framework, workingDirectory });
-  const [wasTestSide, isTestSide] = [sideIn(base), sideIn(head)];
-  return changedPaths(base, head).some((path) => !(base.entries.has(path) ? wasTestSide : isTestSide)(path));
 }
 
 /** The steps after the reruns, each as a result names it if the round ends first. */
@@ -209,10 +229,11 @@ async function checkTheRest(run: Run, base: Checkout, ground: Groundwork, left: 
   const targets = reproduced.flatMap(({ name, path, status }, index) =>
     path && status === "REPRODUCED" ? [{ name, path, proven: facts.tests[index]?.status === "PASSED" }] : [],
   );
-  const suite = await checkNeighbours(lab, { base, head }, source, targets);
+  const suite = await checkNeighbours(lab, { base, head }, source, targets, run.wholeSuite);
   facts.neighbours = suite.neighbours;
   facts.findings.push(...suite.findings);
   note(facts, suite);
+  if (run.wholeSuite) facts.checked.push("The nearest of the other tests ran beside the last reruns.");
   left.shift();
   if (suite.neighbours.broken.length > 0) return;
 
@@ -223,7 +244,8 @@ async function checkTheRest(run: Run, base: Checkout, ground: Groundwork, left: 
   if (checks.outcomes.some(({ status }) => status === "failed")) return;
 
   // Hidden tests come last, so that no other run of the patch's code can see them.
-  if (changesProduct(lab, base.tree, head.tree)) {
+  const place = { framework: lab.options.framework, workingDirectory: lab.workingDirectory };
+  if (await changesProduct({ ...place, base: base.tree, head: head.tree })) {
     const hidden = await runHiddenTests(lab, head, await ground.hidden());
     facts.hiddenTests = hidden.tally;
     facts.hiddenFailures = hidden.failures;
@@ -234,6 +256,15 @@ async function checkTheRest(run: Run, base: Checkout, ground: Groundwork, left: 
   const doubts = { ...ground.history, altered: source.guard.alteredTestSide, hidden: facts.hiddenTests };
   note(facts, whoChanged(doubts));
   facts.question = questionFor(doubts);
+}
+
+/** After all reruns, whose time it must not take, and before the hidden tests, which a trace could give away. */
+async function traceMisses({ lab, head, reproduced, facts }: Run): Promise<void> {
+  for (const [index, { id, test, way }] of reproduced.entries()) {
+    const [miss, proof] = [facts.misses.find((each) => each.id === id), facts.tests[index]];
+    const traced = miss && proof && test && (await traceFailure(lab, head, { test, way }, miss, proof.after));
+    if (traced) miss.attachments = await keepFiles(lab, traced.attachments);
+  }
 }
 
 /** Reruns a guarded head and checks all else. No code of a rejected patch is run. */
@@ -259,12 +290,13 @@ export async function proveRound(lab: Lab, ground: Groundwork, source: GuardedHe
   const left = [...LATER_STEPS];
   try {
     if (base && !isRejected(facts.findings) && reproduced.some((each) => each.status === "REPRODUCED")) {
-      await withCheckout(lab, "head", source, async (head) => {
+      await withCheckout(lab, "head", { ...source, after: base }, async (head) => {
         const run = { lab, head, source, reproduced: [...reproduced], facts };
         await rerunAll(run, base);
         await confirmPartial(run);
         await confirmSplits(run, base);
         facts.findings.push(...(await rewrittenTests(base, head, source.guard.testCode)));
+        await traceMisses(run);
         if (isRejected(facts.findings) || !tests.some((test) => test.status === "PASSED")) return;
         await checkTheRest(run, base, ground, left);
       });

@@ -20,7 +20,7 @@ import {
 } from "../stopping-rule";
 import type { TestReproduction, TestTarget } from "../types";
 import { isWhole, locate, type LocatedTest } from "./locate";
-import { commandOf, runTarget, sampleOf, type Way, widthOf } from "./run-target";
+import { commandOf, fewest, runTarget, sampleOf, type Way, widthOf } from "./run-target";
 import type { Result, TestRun } from "./run-tests";
 
 export interface Reproduced extends TestReproduction {
@@ -42,7 +42,7 @@ interface Series {
   assertions: number[];
 }
 
-const newSeries = (way: Series["way"]): Series => ({
+const newSeries = (way: Series["way"] = {}): Series => ({
   ...{ way, runs: [], before: { runs: 0, failed: 0 }, assertions: [] },
   kept: { failed: [], passed: [], other: [] },
 });
@@ -155,7 +155,7 @@ function reproducedBy(
     requiredRuns: ending?.kind === "reproduced" ? ending.requiredRuns : 0,
     command: commandOf(lab, checkout, test, { ...way, seed: first?.seed ?? 1 }),
     samples: [...failing, ...kept.passed].map(({ result, mode }) => sampleOf(result, mode)),
-    assertions: assertions.length > 0 ? Math.min(...assertions) : null,
+    assertions: fewest(assertions),
   };
 }
 
@@ -208,7 +208,7 @@ async function searchRecipes(whole: Subject, plain: Series): Promise<Reproduced 
  */
 async function beginSideBySide(subject: Subject): Promise<Series> {
   const series = newSeries({ sideBySide: true });
-  if (widthOf(subject.lab, subject.test, { ...series.way, mode: "alone" }) === 1) return newSeries({});
+  if (widthOf(subject.lab, subject.test, { ...series.way, mode: "alone" }) === 1) return newSeries();
   const { runs, before, kept } = series;
   try {
     await extend(subject, series, () =>
@@ -218,24 +218,24 @@ async function beginSideBySide(subject: Subject): Promise<Series> {
     );
   } catch (error) {
     if (!couldNotRun(error)) throw error;
-    return newSeries({});
+    return newSeries();
   }
-  if (runs.every(({ verdict }) => verdict === "passed")) return { ...series, way: {} };
+  // A pass that is set beside a failure needs a trace, which these lack.
+  if (runs.every(({ verdict }) => verdict === "passed")) return { ...series, way: {}, kept: newSeries().kept };
   const isSteady =
     before.failed === runs.length && !kept.failed.some(({ result }) => OUT_OF_TIME.test(result.error ?? ""));
-  return isSteady ? series : newSeries({});
+  return isSteady ? series : newSeries();
 }
 
 /** `earlier` is a test with the same cause: its recipe is tried, and neither search is made at length again. */
 export async function reproduceTest(
   subject: Subject,
-  earlier?: Reproduced,
-  { inTurn = false } = {},
+  { earlier, inTurn }: { earlier?: Reproduced; inTurn?: boolean },
 ): Promise<Reproduced> {
   const { recipe: given, shortSearch, pinSeed } = subject.lab.options;
   const isGlance = shortSearch === true || isWhole(subject.test);
   const limit = isGlance ? FAILURES_NEEDED : shortSearch || earlier ? SHORT_SEARCH : MAX_BASE_RUNS;
-  let plain = newSeries({});
+  let plain = newSeries();
   const decide = (): BaseDecision => decideBaseRun(plain.runs, limit);
   try {
     if (given !== undefined) {
@@ -293,7 +293,7 @@ export async function reproduceAll(lab: Lab, base: Checkout): Promise<Reproduced
     try {
       for (const test of await locate(lab, base, target, listings)) {
         const earlier = done.find((each) => each.before.runs > 0);
-        done.push(await reproduceTest({ lab, checkout: base, test, ground: {} }, earlier));
+        done.push(await reproduceTest({ lab, checkout: base, test, ground: {} }, { earlier }));
       }
     } catch (error) {
       if (!(error instanceof Inconclusive)) throw error;

@@ -2,14 +2,14 @@ import { copyFile, mkdtemp } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { type ProofRun, RUN_MODE_TEXT, type RunMode, type TestProof } from "@/lib/contracts/proof";
 import { plural } from "@/lib/format";
-import { type Checkout, Inconclusive, type Lab, quoteOutput } from "../lab";
+import { type Account, type Checkout, Inconclusive, type Lab, quoteOutput } from "../lab";
 import { describeRecipe } from "../recipes/recipe";
 import { sweep } from "../recipes/search";
 import { decideRerun, FIRST_RERUNS, runCap, UNDISTURBED_RUNS } from "../stopping-rule";
 import type { RunSample } from "../types";
 import type { LocatedTest } from "./locate";
 import type { Reproduced } from "./reproduce";
-import { runTarget, sampleOf, type Way, widthOf } from "./run-target";
+import { fewest, runTarget, sampleOf, type Way, widthOf } from "./run-target";
 import { type Result, summarize } from "./run-tests";
 
 export interface Rerun {
@@ -19,19 +19,24 @@ export interface Rerun {
   /** The first rerun that did not pass. */
   miss: RunSample | null;
   /** What else the head withstood, if the failure needed a recipe. */
-  swept?: string;
+  swept?: Account;
 }
 
-/** The head's checkout goes when the round ends, so the run's files are copied out of it. */
-async function keepMiss(lab: Lab, result: Result | null, run: ProofRun, trouble: string | null): Promise<RunSample> {
-  const sample = result ? sampleOf(result, run.mode) : { mode: run.mode, duration: 0, attachments: [] };
+/** The head's checkout goes when the round ends, so a run's files are copied out of it. */
+export async function keepFiles(lab: Lab, files: RunSample["attachments"]): Promise<RunSample["attachments"]> {
   const folder = await mkdtemp(join(lab.scratch, "miss-"));
-  const attachments: RunSample["attachments"] = [];
-  for (const [index, { name, path }] of sample.attachments.entries()) {
+  const kept: RunSample["attachments"] = [];
+  for (const [index, { name, path }] of files.entries()) {
     const copy = join(folder, `${index}-${basename(path)}`);
     await copyFile(path, copy);
-    attachments.push({ name, path: copy });
+    kept.push({ name, path: copy });
   }
+  return kept;
+}
+
+async function keepMiss(lab: Lab, result: Result | null, run: ProofRun, trouble: string | null): Promise<RunSample> {
+  const sample = result ? sampleOf(result, run.mode) : { mode: run.mode, duration: 0, attachments: [] };
+  const attachments = await keepFiles(lab, sample.attachments);
   const error = result?.error ?? trouble ?? run.error ?? "It was skipped.";
   return { ...sample, outcome: "failed", error, output: result?.output ?? error, attachments };
 }
@@ -56,6 +61,7 @@ export async function rerunTest(
   reproduced: Reproduced,
   test: LocatedTest,
   passedSoFar: readonly ProofRun[] = [],
+  start = runTarget,
 ): Promise<Rerun> {
   const { requiredRuns, before, way } = reproduced;
   const { mode, recipe } = way;
@@ -67,7 +73,7 @@ export async function rerunTest(
   let miss: RunSample | null = null;
   const finish = (status: TestProof["status"], reason: string): Rerun => ({
     proof: { ...unproven(reproduced, status, reason), after, reruns },
-    assertions: counts.length > 0 ? Math.min(...counts) : null,
+    assertions: fewest(counts),
     miss,
   });
   const failure = (): Rerun => {
@@ -77,7 +83,7 @@ export async function rerunTest(
   };
 
   async function runBatch(how: Way, atMost: number): Promise<number> {
-    const { results, assertions, trouble, run } = await runTarget(lab, head, test, how, atMost);
+    const { results, assertions, trouble, run } = await start(lab, head, test, how, atMost);
     for (const result of results) {
       const rerun = runOf(result, mode, trouble);
       reruns.push(rerun);
@@ -94,7 +100,8 @@ export async function rerunTest(
   async function beyondTheRecipe(used: NonNullable<Way["recipe"]>, passed: string): Promise<Rerun> {
     for (let left = UNDISTURBED_RUNS; left > 0;) left -= await runBatch({ mode }, left);
     if (after.failed > 0) return failure();
-    const others = await sweep({ lab, checkout: head, test, ground: used.file ? { file: [] } : {} }, used);
+    const subject = { lab, checkout: head, test, ground: used.file ? { file: [] } : {} };
+    const others = await sweep(subject, used, before.runs / before.failed);
     if (!others) return finish("FAILED", "It did not pass a further rerun on the head, in which its calls were noted.");
     if (others.found) {
       const { result, recipe: other } = others.found;
@@ -103,8 +110,10 @@ export async function rerunTest(
       miss = await keepMiss(lab, result, runOf(result, mode, null), null);
       return finish("FAILED", `On the head it still fails ${describeRecipe(other)}.${quoteOutput(result.summary)}`);
     }
-    const alike = others.tried > 0 ? `, and under ${plural(others.tried, "recipe")} of the same kind` : "";
-    const swept = `${test.name} passed on the head under its recipe with fresh seeds, ${UNDISTURBED_RUNS} times undisturbed${alike}.`;
+    const alike = others.passed > 0 ? `, and under ${plural(others.passed, "recipe")} of the same kind` : "";
+    const withstood = `${test.name} passed on the head under its recipe with fresh seeds, ${UNDISTURBED_RUNS} times undisturbed${alike}.`;
+    const unclear = `Under ${plural(others.unclear, "recipe")} of the same kind, ${test.name} gave no verdict on the head: it ran out of time, could not run, or failed its control too.`;
+    const swept = { checked: [withstood], notChecked: others.unclear > 0 ? [unclear] : [] };
     return { ...finish("PASSED", passed), swept };
   }
 

@@ -1,8 +1,8 @@
-import { type Disturbance, presetOf } from "../../presets";
+import { presetOf } from "../../presets";
 import { type Checkout, couldNotRun, type Lab } from "../lab";
 import { candidateFiles, keyOf, nameOf } from "./locate";
 import { crashOf, worstOf } from "./run-target";
-import { fromFolder, type Result, runTests } from "./run-tests";
+import { fromFolder, type Result, runTests, wasRefused } from "./run-tests";
 
 export type FileResult = Result & { path: string; name: string };
 
@@ -13,6 +13,8 @@ export interface Outcomes {
   /** A failing exit that no test or error explains. */
   crash: string | null;
   exitedWell: boolean;
+  /** It made a call that could reach the runs beside it. */
+  wasRefused?: boolean;
 }
 
 /** A lab whose command can run other files than `testFile`, if any can. */
@@ -31,7 +33,7 @@ export async function runFiles(
   lab: Lab,
   checkout: Checkout,
   paths: readonly string[] | "all",
-  disturbance?: Disturbance,
+  { isBeside = false } = {},
 ): Promise<Outcomes> {
   const outcomes: Outcomes = { byTest: new Map(), errors: [], crash: null, exitedWell: true };
   const present = paths === "all" ? [] : [...new Set(paths)].filter((path) => checkout.tree.entries.has(path));
@@ -50,12 +52,13 @@ export async function runFiles(
       const run = await runTests(lab, checkout, {
         kind: "files",
         files: batch.map((path) => fromFolder(lab, path)),
-        disturbance,
+        isBeside,
       });
       await run.discard();
       outcomes.errors.push(...run.errors);
       outcomes.crash ??= run.errors.length > 0 ? null : crashOf(lab, run);
       outcomes.exitedWell &&= run.exitCode === 0;
+      outcomes.wasRefused ||= wasRefused(run);
       for (const found of run.results) {
         const path = found.path ?? (oneByOne ? batch[0] : undefined) ?? guess(found);
         const result = { ...found, path, name: nameOf(path, found) };

@@ -4,16 +4,17 @@ import { posix } from "node:path";
 import type { RunMode } from "@/lib/contracts/proof";
 import { STEP_FILE } from "@/lib/steps";
 import { underCpuLoad } from "../../executors";
-import { type Disturbance, planEnv, presetOf, REFUSED, shellWord, type TestRequest } from "../../presets";
+import { type Disturbance, planEnv, presetOf, shellWord, type TestRequest } from "../../presets";
 import { failureOutput } from "../failure-text";
 import { type Checkout, Inconclusive, type Lab, quoteOutput } from "../lab";
 import { draw, type Recipe } from "../recipes/recipe";
 import type { RunSample } from "../types";
 import { isWhole, keyOf, type LocatedTest } from "./locate";
 import { checkFor, runLoad, runStep } from "./run-step";
-import { filesInside, fromFolder, type Result, runTests, summarize, type TestRun } from "./run-tests";
+import { filesInside, fromFolder, type Result, runTests, summarize, type TestRun, wasRefused } from "./run-tests";
 
 const MOST_AT_ONCE = 4;
+const NOT_SIDE_BY_SIDE = "Its runs cannot go side by side.";
 const PORT_IN_USE = /is already used, make sure that nothing is running/;
 
 /** How a test is run. */
@@ -24,7 +25,7 @@ export interface Way {
   seed?: number;
   /** The hooks note what the project's code does. */
   noting?: boolean;
-  /** How many runs may share the checkout at one time. Default: 1. */
+  /** How many runs may share the checkout at one time. Default: 1, or side by side as many as the cores allow. */
   lanes?: number;
   /** Undisturbed runs use the machine's cores. If they would meet, they cannot run. */
   sideBySide?: boolean;
@@ -50,6 +51,8 @@ export function worstOf<T extends Result>(results: readonly T[]): T | null {
   const withOutcome = (outcome: Result["outcome"]): T | undefined => results.find((each) => each.outcome === outcome);
   return withOutcome("failed") ?? withOutcome("skipped") ?? results[0] ?? null;
 }
+
+export const fewest = (counts: readonly number[]): number | null => (counts.length > 0 ? Math.min(...counts) : null);
 
 type Repeats = Pick<TestRequest, "repeat" | "sideBySide">;
 const ONCE: Repeats = { repeat: 1 };
@@ -135,7 +138,6 @@ async function runProcess(
   const isOwn = (result: Result): boolean => (result.path ?? test.path) === test.path && keyOf(result) === keyOf(test);
   const own = run.results.filter(isOwn);
   const details = run.details.filter(({ titlePath }) => keyOf({ ...test, titlePath }) === keyOf(test));
-  const counts = details.flatMap(({ count }) => count ?? []);
   const passed = own.find((result) => result.outcome === "passed");
   if (passed) passed.attachments = filesInside(checkout, details.find((each) => each.attachments)?.attachments ?? []);
   const diff = details.find((each) => each.diff)?.diff;
@@ -149,7 +151,7 @@ async function runProcess(
   return {
     seeds: results.map(() => seed),
     results,
-    assertions: counts.length > 0 ? Math.min(...counts) : null,
+    assertions: fewest(details.flatMap(({ count }) => count ?? [])),
     trouble: run.errors[0] ?? crashOf(lab, run),
     run,
   };
@@ -161,11 +163,10 @@ async function together(runs: readonly Promise<TargetRuns>[]): Promise<TargetRun
     if (each.status === "rejected") throw each.reason;
     return each.value;
   });
-  const counts = all.flatMap(({ assertions }) => assertions ?? []);
   return {
     seeds: all.flatMap(({ seeds }) => seeds),
     results: all.flatMap(({ results }) => results),
-    assertions: counts.length > 0 ? Math.min(...counts) : null,
+    assertions: fewest(all.flatMap(({ assertions }) => assertions ?? [])),
     trouble: all.find(({ trouble }) => trouble)?.trouble ?? null,
     run: {
       results: all.flatMap(({ run }) => run.results),
@@ -193,7 +194,10 @@ async function runSideBySide(
   way: Way,
   atMost: number,
 ): Promise<TargetRuns> {
-  const sideBySide = widthOf(lab, test, way);
+  const width = widthOf(lab, test, way);
+  // Another commit's runs may have shown that the test cannot be repeated. Runs in turn must not pass for these.
+  if (width === 1) throw new Inconclusive(NOT_SIDE_BY_SIDE);
+  const sideBySide = way.lanes ?? width;
   const processes = presetOf(lab.options.framework).sideBySide === "workers" ? 1 : Math.min(sideBySide, atMost);
   const started = Array.from({ length: processes }, (_, index) => {
     const repeat = test.canRepeat ? Math.floor((atMost + index) / processes) : 1;
@@ -203,12 +207,9 @@ async function runSideBySide(
     checkout.tidy();
     throw error;
   });
-  // A test that replaces the file system keeps the note from being written.
-  const wasRefused =
-    runs.run.notes.some(({ kind }) => kind === "shared") || runs.results.some((each) => each?.error?.includes(REFUSED));
-  if (!checkout.tidy() && !wasRefused) return runs;
+  if (!checkout.tidy() && !wasRefused(runs.run)) return runs;
   await runs.run.discard();
-  throw new Inconclusive("Its runs cannot go side by side.");
+  throw new Inconclusive(NOT_SIDE_BY_SIDE);
 }
 
 /** Runs one test up to `atMost` times, in the same way on the base and on the head. */
@@ -231,7 +232,7 @@ export async function runTarget(
       run: { results, notes: [], discard: () => Promise.resolve() },
     };
   }
-  if (widthOf(lab, test, way) > 1) return runSideBySide(lab, checkout, test, way, atMost);
+  if (way.sideBySide) return runSideBySide(lab, checkout, test, way, atMost);
   // Under a recipe, each run needs a seed of its own.
   if (test.canRepeat && !way.recipe && !lab.options.services?.length && atMost > 1) {
     const repeated = await runProcess(lab, checkout, test, way, { repeat: atMost });

@@ -8,7 +8,7 @@ import { hasSignature, type ParsedReport, readReport, signatureOf, stripColours,
 import { createMasker } from "@/readers/masking";
 import { argvOf } from "../../executors";
 import type { Tree } from "../../git/tree";
-import { type Note, planEnv, presetOf, type RunDetail, type RunRequest, type TestName } from "../../presets";
+import { type Note, planEnv, presetOf, REFUSED, type RunDetail, type RunRequest, type TestName } from "../../presets";
 import { type Checkout, Inconclusive, type Lab, projectEnv, quoteOutput, runInCheckout, WITH_SERVICES } from "../lab";
 import type { ProjectOptions, RunSample } from "../types";
 
@@ -117,6 +117,16 @@ function readNotes(checkout: Checkout, file: string): Note[] {
   return lines.flatMap((line) => note.safeParse(JSON.parse(line)).data ?? []);
 }
 
+/** A test that replaces the file system keeps the note from being written. */
+export const wasRefused = ({ notes, results }: Pick<TestRun, "notes" | "results">): boolean =>
+  notes.some(({ kind }) => kind === "shared") || results.some(({ error }) => error?.includes(REFUSED));
+
+/** Recording slows a test, so it is the same for all runs that are compared. */
+function traceOf({ options, isUntraced }: Lab, request: RunRequest): "on" | "off" | undefined {
+  if (isUntraced) return "off";
+  if (options.keepTraces && request.kind === "test") return request.sideBySide ? "off" : "on";
+}
+
 /** Runs the framework once and reads its report. The report's place is new each time, so none can be left there. */
 export async function runTests(
   lab: Lab,
@@ -124,18 +134,18 @@ export async function runTests(
   request: RunRequest,
   { noting = false, tidy = true } = {},
 ): Promise<TestRun> {
-  const { framework, command = "", keepTraces = false } = lab.options;
+  const { framework, command = "" } = lab.options;
   const preset = presetOf(framework);
   const tooOld = preset.versionProblem?.(checkout.folder);
   if (tooOld) throw new Inconclusive(tooOld);
   const output = await mkdtemp(join(checkout.home, "run-"));
   const report = join(output, preset.report.name);
-  const place = { folder: checkout.folder, output, report, command, trace: keepTraces };
+  const place = { folder: checkout.folder, output, report, command, trace: traceOf(lab, request) };
   const invocation = preset.invoke(request, place);
   const notes = join(output, "notes.jsonl");
-  const disturbance = request.kind === "list" ? undefined : request.disturbance;
+  const disturbance = request.kind === "test" ? request.disturbance : undefined;
   const plan =
-    request.kind === "test" && request.sideBySide
+    (request.kind === "test" && request.sideBySide) || (request.kind === "files" && request.isBeside)
       ? { seed: 0, root: checkout.root, notes, sideBySide: true }
       : disturbance && { ...disturbance, root: checkout.root, ...(noting && { notes }) };
   const own = projectEnv(lab.options, checkout.folder);

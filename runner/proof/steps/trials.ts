@@ -71,10 +71,12 @@ export function openTrials({ options, ...lab }: Lab, base: Tree, reproduced: Rep
     if (tests === product) return { repository, commit: product, tree };
     const other = await treeOf(tests);
     const changed = changedPaths(tree, other);
-    const sides = [tree, other].map((each) => {
-      each.preload(changed.filter((path) => /\.[cm]?[jt]sx?$/.test(path)));
-      return testSideOf({ base: each, framework, workingDirectory: lab.workingDirectory });
-    });
+    const sides = await Promise.all(
+      [tree, other].map((each) => {
+        each.preload(changed.filter((path) => /\.[cm]?[jt]sx?$/.test(path)));
+        return testSideOf({ base: each, framework, workingDirectory: lab.workingDirectory });
+      }),
+    );
     const paths = changed.filter((path) => path === test.path || sides.some((isTestSide) => isTestSide(path)));
     return { repository, commit: product, overlay: { commit: tests, paths }, tree: mixTrees(tree, other, paths) };
   }

@@ -86,6 +86,46 @@ test("a race is explained and its fix proven, but not a patch that only moves it
   expect(moved.reason).toContain("still fails when the first call of readFile c.txt is slow");
 });
 
+test("a race that is moved and fails in other words than CI's is not proven", async () => {
+  const repository = await createRepository(RACE);
+  const signature = (await search(repository.dir, "latest.test.mjs", "the later wins")).samples[0].signature;
+  const head = await repository.patch([
+    { file: "c.txt", write: "old" },
+    { file: "latest.mjs", old: '"a.txt"', new: '"c.txt"' },
+    {
+      file: "latest.mjs",
+      old: "return text;",
+      new: 'if (text === "old") throw new RangeError("Stale.");\n  return text;',
+    },
+  ]);
+  const proof = await openProof({
+    ...{ repository: repository.dir, base: "base", executor: plainExecutor, framework: "command", command: NODE_TEST },
+    ...{ tests: [{ file: "latest.test.mjs", title: "the later wins", signature }], recipe: "delay:readFile%20a.txt#1" },
+  });
+  expect(await proof.prove({ head }).finally(proof.close)).toMatchObject({
+    ...{ status: "FAILED", before: { failed: 3 } },
+    reason: expect.stringMatching(/readFile c\.txt is slow[^]*Stale/),
+  });
+});
+
+test("a race that is split off into a new test is met there, behind an earlier test that makes the same calls", async () => {
+  const [racy, steady] = ['assert.equal(await latest(), "new");', "assert.ok(await latest());"];
+  const fileWith = (body: string) =>
+    `${HEADER}import { latest } from "./latest.mjs";\ntest("the later wins", async () => { ${body} });\n`;
+  const repository = await createRepository({ ...RACE, "latest.test.mjs": fileWith(`${racy} ${steady}`) });
+  await repository.patch([
+    { file: "latest.test.mjs", write: fileWith(`${steady} });\ntest("is new", async () => { ${racy}`) },
+  ]);
+  const proof = await openProof({
+    ...{ repository: repository.dir, base: "base", executor: plainExecutor, framework: "command", command: NODE_TEST },
+    ...{ tests: [{ file: "latest.test.mjs", title: "the later wins" }], recipe: "delay:readFile%20a.txt#1" },
+  });
+  expect(await proof.prove({ head: "HEAD" }).finally(proof.close)).toMatchObject({
+    ...{ status: "FAILED", findings: [{ rule: "test-split" }] },
+    reason: expect.stringMatching(/is new is not proven\. It did not pass 10 of 10/),
+  });
+});
+
 test("in the sandbox too, and the command that Claude is given fails in the same way", async () => {
   const { dir } = await createRepository(RACE);
   const found = await search(dir, "latest.test.mjs", "the later wins", { executor: confinedExecutor });

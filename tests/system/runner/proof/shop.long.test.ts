@@ -26,7 +26,8 @@ test("the shop's spinner fix is proven, confined, with traces of the failures", 
     status: "REPRODUCED",
     tests: [{ path: SPINNER_TEST.file }],
   });
-  const trace = reproduction.tests[0]?.samples[0]?.attachments.find(({ name }) => name === "trace");
+  const { failure } = await proof.traceFailure(reproduction.tests[0]!.id);
+  const trace = failure?.attachments.find(({ name }) => name === "trace");
   expect(existsSync(trace?.path ?? "")).toBe(true);
 
   const head = await commitToShop(shop, "Wait for the confirmation", [SPINNER_FIX]);

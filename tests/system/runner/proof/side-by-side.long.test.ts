@@ -5,7 +5,12 @@ import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { execa } from "execa";
 import { expect, onTestFinished, test } from "vitest";
+import { plainExecutor } from "@/runner/executors";
 import { planEnv } from "@/runner/presets";
+import { openProof } from "@/runner/proof";
+import type { Checkout, Lab } from "@/runner/proof/lab";
+import type { LocatedTest } from "@/runner/proof/steps/locate";
+import { runTarget } from "@/runner/proof/steps/run-target";
 import { childEnv, findBrowser, packageFile } from "@/system";
 import { createHistory, scratchFolder, verifyAsJson, writeFiles } from "./repository";
 
@@ -146,4 +151,53 @@ hasCores("passes in turn do not prove a failure that only showed side by side", 
     status: "INCONCLUSIVE",
     reason: expect.stringContaining("only when its runs went side by side"),
   });
+});
+
+hasCores("a failure that only showed side by side cannot be split off into a test that runs in turn", async () => {
+  const [sum, racy] = [`${IS_CROWDED} && a === b ? 0 : a + b`, "expect(sum(2, 2)).toBe(4);"];
+  const { dir, commit } = await createHistory(project(sum, racy));
+  await commit("patch", project(sum, `}); test("doubles", () => { ${racy}`));
+  expect(await verifyAsJson(dir, [...FLAGS, "--max-runs", "13"])).toMatchObject({
+    ...{ status: "INCONCLUSIVE", findings: [{ rule: "test-split" }] },
+    reason: expect.stringContaining("only when its runs went side by side"),
+  });
+});
+
+hasCores("runs side by side have no trace on either side, and a run that records one does not count", async () => {
+  const log = join(scratchFolder(), "log");
+  const { dir, commit } = await createHistory({
+    "playwright.config.js": 'module.exports = { use: { trace: "on" } };',
+    "log.sh": 'echo "$@" | grep -o -e --trace=[a-z]* >> "$FLAGS_LOG"; exec playwright test "$@"',
+    "a.spec.js": `const { test, expect } = require("@playwright/test");
+      test("adds", () => { expect(1 + 1).toBe(3); });`,
+  });
+  const proof = await openProof({
+    ...{ repository: dir, base: "green", framework: "playwright", command: "sh log.sh", executor: plainExecutor },
+    ...{ tests: [{ id: "a", file: "a.spec.js", title: "adds" }], keepTraces: true, borrowPackages: true },
+    variables: { FLAGS_LOG: log },
+  });
+  onTestFinished(proof.close);
+  const namesOf = (sample) => sample.attachments.map(({ name }) => name);
+
+  const { status, reason, tests } = await proof.reproduce();
+  expect(status, reason).toBe("REPRODUCED");
+  expect(namesOf(tests[0]!.samples[0])).not.toContain("trace");
+  expect(namesOf((await proof.traceFailure("a")).failure)).toContain("trace");
+  expect(await proof.prove({ head: await commit("patch", { "README.md": "Words." }) })).toMatchObject({
+    ...{ status: "FAILED", before: { runs: 3, failed: 3 }, after: { runs: 10, failed: 10 } },
+  });
+
+  expect(namesOf(proof.misses()[0])).toContain("trace");
+  expect(readFileSync(log, "utf8").match(/on|off/g)).toEqual(["off", "on", "off", "on"]);
+
+  const late = expect(proof.traceFailure("a")).rejects.toThrow(/abort/i);
+  await proof.close();
+  await late;
+});
+
+test("once a test has proved not to repeat, runs in turn are not taken for runs side by side", async () => {
+  const lab = { options: { framework: "playwright" } } as Lab;
+  const located = { path: "a.spec.js", titlePath: ["adds"], canRepeat: false } as unknown as LocatedTest;
+  const way = { mode: "alone", sideBySide: true } as const;
+  await expect(runTarget(lab, { tidy: () => false } as Checkout, located, way, 10)).rejects.toThrow(/side by side/);
 });

@@ -92,8 +92,8 @@ test.for<[string, Edit, ...Edit[]]>([
   expect((await guard(edits)).alteredTestSide).toEqual([edits[0].file]);
 });
 
-test("tells the test side from the product", () => {
-  const isTestSide = testSideOf({ base: treeOf(original), framework, workingDirectory: "" });
+test("tells the test side from the product", async () => {
+  const isTestSide = await testSideOf({ base: treeOf(original), framework, workingDirectory: "" });
 
   expect(Object.keys(original).filter((path) => !isTestSide(path))).toEqual([
     "package.json",

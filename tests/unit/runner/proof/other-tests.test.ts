@@ -30,6 +30,7 @@ function scripted(reports: Record<"base" | "head", Report[]>, source = "") {
   const options = { framework: "command", command: "run {file} {report}", env: {}, executor: { run } };
   const lab = {
     options,
+    scratch: home,
     workingDirectory: "",
     caps: DEFAULT_CAPS,
     clock: startClock(600_000),
@@ -78,27 +79,26 @@ test.for(["test.each(RATES)(", "for (const rate of RATES) {\n  test(", "if (enab
   },
 );
 
-const TARGET = { path: FILE, variant: "" };
-const RERUNS = { way: { mode: "alone" }, requiredRuns: 10 } as const;
+const TARGET = { path: FILE, name: "a", titlePath: ["a"], variant: "", canRepeat: false };
+const REPRODUCED = { way: { mode: "alone" }, requiredRuns: 10, before: { runs: 3, failed: 3 }, samples: [] };
+
+function splitOff(head: Report[], isKnown: boolean) {
+  const { lab, pair } = scripted({ base: [{ tests: { a: "failed" } }], head });
+  return rerunSplitOff(lab, pair, REPRODUCED as never, TARGET as never, isKnown);
+}
 
 test.for([
   ["always passes", [PASSING], "passed 10 runs"],
-  ["fails now and then", [PASSING, PASSING, { tests: { a: "passed", b: "failed" } }, PASSING], "not pass rerun 3"],
-  ["is skipped", [SKIPPING], "It is skipped."],
+  ["fails now and then", [PASSING, PASSING, { tests: { a: "passed", b: "failed" } }, PASSING], "not pass 1 of 10"],
+  ["is skipped", [SKIPPING], "It was skipped."],
   ["is never registered", [{ tests: { a: "passed" } }], "no new test ran"],
 ] satisfies [string, Report[], string][])("a part that was split off %s", async ([name, head, words]) => {
-  const { lab, pair } = scripted({ base: [{ tests: { a: "failed" } }], head });
-  expect(await rerunSplitOff(lab, pair, TARGET, RERUNS, true)).toEqual({
-    passed: name === "always passes",
-    sentence: expect.stringContaining(words),
-  });
+  const { status, reason } = (await splitOff(head, true))!;
+  expect(status).toBe(name === "always passes" ? "PASSED" : "FAILED");
+  expect(reason).toContain(words);
 });
 
 test("where no split is known, only the new tests that run must pass", async () => {
-  const outcome = (head: Report) => {
-    const { lab, pair } = scripted({ base: [{ tests: { a: "failed" } }], head: [head] });
-    return rerunSplitOff(lab, pair, TARGET, RERUNS, false);
-  };
-  expect(await outcome(SKIPPING)).toBeNull();
-  expect(await outcome({ tests: { a: "passed", b: "failed" } })).toMatchObject({ passed: false });
+  expect(await splitOff([SKIPPING], false)).toBeNull();
+  expect(await splitOff([{ tests: { a: "passed", b: "failed" } }], false)).toMatchObject({ status: "FAILED" });
 });

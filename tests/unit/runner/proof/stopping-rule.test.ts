@@ -6,6 +6,7 @@ import {
   decideRerun,
   MAX_HASH_RUNS,
   MAX_RECIPE_RUNS,
+  RERUNS_APART,
   runsForPartialProof,
   SECOND_RERUNS,
   wantsRecipe,
@@ -92,9 +93,14 @@ test.for([0.05, 0.1, 0.2, 0.3, 0.5])(
       const { decision } = search(() => (fails() ? "failed" : "passed"));
       return decision.kind === "reproduced" ? decision.requiredRuns : Infinity;
     }
+    // At worst, the other tests hide the failure in each rerun that they go beside.
+    function passesSideBySide() {
+      let runs = 0;
+      return rerun(10, () => ++runs <= RERUNS_APART && fails()).kind === "proven";
+    }
     function isProven() {
       if (fails() && fails() && fails())
-        return [1, 2, 3].some(() => passes(10) || passes(Math.max(SECOND_RERUNS, inTurn())));
+        return [1, 2, 3].some(() => passesSideBySide() || passes(Math.max(SECOND_RERUNS, inTurn())));
       const required = inTurn();
       return [1, 2, 3].some(() => passes(required));
     }

@@ -1,9 +1,12 @@
 // Gives a project's Playwright the runner's Chromium, where the one that it would download is not installed, and
-// spares a full Chromium the work that no test can see.
+// spares both the work that no test can see.
 import childProcess from "node:child_process";
 import type { BrowserType } from "@playwright/test";
+import { cacheCode } from "./code-cache";
 import { onPlaywright } from "./disturb/playwright-core";
 import { intercept } from "./disturb/watch";
+
+if (process.env.REGREEN_CODE_CACHE) cacheCode(process.env.REGREEN_CODE_CACHE);
 
 const executablePath = process.env.REGREEN_BROWSER;
 const NOT_INSTALLED = /Executable doesn't exist|is not found at/;
@@ -22,8 +25,12 @@ onPlaywright((browserType) => {
     );
 });
 
-/** Even without a screen, each new window renders its address bar's pop-ups: a third of a short test's processor time. */
-const UNSEEN = ["WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "InitialWebUI", "PreloadTopChromeWebUI"];
+const UNSEEN = [
+  // Even without a screen, each new window renders its address bar's pop-ups: a third of a short test's processor time.
+  ...["WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "InitialWebUI", "PreloadTopChromeWebUI"],
+  // A process that waits for a next page, which most tests never open.
+  "SpareRendererForSitePerProcess",
+];
 const DISABLE = "--disable-features=";
 
 // Chromium reads only the last such flag, so it is Playwright's own that must be extended.
