@@ -65,10 +65,11 @@ if (only !== "flaky") {
       .filter((title) => title.includes(word));
     let [reproduced, searched] = [0, 0];
     for (const title of titles) {
-      // The cap ends it right after the search for a recipe.
+      // The cap ends it right after the search for a recipe, which then tries 32 hash seeds at most.
       const { status, reason, before } = await reproduce(dir, file, title, ["--max-runs=8"]);
       searched += Number(status === "REPRODUCED" || before.runs === 8);
-      if (status === "REPRODUCED") console.log(`${++reproduced}. ${title}: ${reason}`);
+      reproduced += Number(status === "REPRODUCED");
+      console.log(`${title}: ${status === "REPRODUCED" ? reason : `${before.failed} of ${before.runs} runs failed.`}`);
     }
     reportTargets([
       [`${name}: ${searched} of ${titles.length} passing tests searched`, searched > 0 && searched === titles.length],

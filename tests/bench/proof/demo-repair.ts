@@ -1,3 +1,5 @@
+import { readdirSync, statSync } from "node:fs";
+import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { isOpen } from "@/lib/contracts/attempt";
 import { createStorage } from "../../support/database";
@@ -26,6 +28,13 @@ const script: Script = (conversation) => {
 export async function openDemoRepair() {
   const shop = await createShop();
   const { reportPath } = await runShopTests(shop);
+  const heads = join(shop.remote, "refs", "heads");
+  const lastPush = () =>
+    Math.max(
+      ...readdirSync(heads, { recursive: true }).map(
+        (name) => statSync(join(heads, `${name}`), { throwIfNoEntry: false })?.mtimeMs ?? 0,
+      ),
+    );
 
   /** The milliseconds from the upload to the attempt's end, on a new server that `program` starts. */
   async function repair(program: string) {
@@ -38,9 +47,13 @@ export async function openDemoRepair() {
       await delay(RUNNER_START_MS);
       const ended = async () =>
         (await server.api.remediation.list.query({ project })).items.find(({ status }) => !isOpen(status));
+      const known = lastPush();
       return await timed(async () => {
         await server.upload(await uploadForm(reportPath), { project, commit: shop.commit });
-        const { status } = await eventually("the attempt's end", ended, 600, 500);
+        // Asking the server takes processor time from the tests, so it is seldom asked until the fix has been pushed.
+        let looks = 0;
+        await eventually("a pushed fix", () => lastPush() > known || (++looks % 1200 === 0 && ended()), 600, 50);
+        const { status } = await eventually("the attempt's end", ended, 60, 50);
         if (status !== "fixed") throw new Error(`The repair by ${program} ended as ${status}.`);
       });
     } finally {

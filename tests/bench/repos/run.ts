@@ -40,7 +40,7 @@ async function repair({ name, commit: green, fault, ci }: (typeof cases)[number]
   await runIn(repository)`git fetch --quiet --update-shallow ${resolve(clones, name)} ${green}:refs/heads/main`;
   await runIn(root)`git clone --quiet ${repository} ${dir}`;
   const commit = await commitToShop({ dir }, "Tidy up", [fault]);
-  const NODE_OPTIONS = `--require ${JSON.stringify(packageFile("dist", "hooks", "lend-browser.cjs"))}`;
+  const NODE_OPTIONS = `--require ${JSON.stringify(packageFile("dist", "hooks", "playwright.cjs"))}`;
   const env = childEnv({
     REPORT,
     CI: "true",
