@@ -1,6 +1,7 @@
 import { mkdtemp, realpath, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join, posix } from "node:path";
+import pLimit from "p-limit";
 import { culprit as culpritSchema, type ProofResult, type ProofTiming } from "@/lib/contracts/proof";
 import { AppError } from "@/lib/errors";
 import { once } from "@/lib/once";
@@ -103,13 +104,8 @@ export async function openProof(given: ProofOptions): Promise<Proof> {
     return timed<History>((lab) => findCulprit(lab, tree, tests));
   });
   const closing = new AbortController();
-  let running: Promise<unknown> = Promise.resolve();
-  /** Claude may ask for a trace just as its turn ends, and a round uses the base's checkout too. */
-  function inTurn<T>(step: () => Promise<T>): Promise<T> {
-    const answer = running.then(step);
-    running = answer.catch(() => undefined);
-    return answer;
-  }
+  // Claude may ask for a trace just as its turn ends, and a round uses the base's checkout too.
+  const inTurn = pLimit(1);
   async function trace(lab: Lab, id: string): Promise<{ failure?: RunSample }> {
     const { base, tests } = await onBase();
     const found = tests.find((each) => each.id === id);
@@ -169,8 +165,7 @@ export async function openProof(given: ProofOptions): Promise<Proof> {
     hiddenFailures: () => latest.hiddenFailures,
     async close() {
       closing.abort();
-      await running;
-      await rm(scratch, { recursive: true, force: true });
+      await inTurn(() => rm(scratch, { recursive: true, force: true }));
     },
   };
 }

@@ -1,4 +1,5 @@
 import { deserialize } from "node:v8";
+import pLimit from "p-limit";
 import { Piscina } from "piscina";
 import { outcome } from "@/lib/contracts/results";
 import { AppError } from "@/lib/errors";
@@ -35,15 +36,11 @@ function poolFor(isLarge: boolean): Piscina {
 /** So that the first upload does not wait for its thread to load. */
 export const startReader = (): void => void poolFor(false);
 
-let lastLarge: Promise<unknown> = Promise.resolve();
+const oneAtATime = pLimit(1);
 
 /** A task that waited in the pool of large reports would be stranded if its thread ran out of memory or was ended. */
-function inOrder<Answer>(isLarge: boolean, work: () => Promise<Answer>): Promise<Answer> {
-  if (!isLarge) return work();
-  const done = lastLarge.then(work);
-  lastLarge = done.catch(() => undefined);
-  return done;
-}
+const inOrder = <Answer>(isLarge: boolean, work: () => Promise<Answer>): Promise<Answer> =>
+  isLarge ? oneAtATime(work) : work();
 
 function run<Answer>(isLarge: boolean, task: DigestTask | SignTask): Promise<Answer> {
   const options = "batch" in task ? { name: "sign", transferList: [task.batch.buffer as ArrayBuffer] } : {};
