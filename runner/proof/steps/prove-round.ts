@@ -9,17 +9,18 @@ import { withCheckout } from "../checkout";
 import { type Account, type Checkout, Inconclusive, type Lab, listed } from "../lab";
 import { questionFor, whoChanged } from "../question";
 import { languageOf } from "../reach";
-import { runsForPartialProof, SECOND_RERUNS } from "../stopping-rule";
+import { runsForPartialProof } from "../stopping-rule";
 import type { HiddenTest, Miss, Round } from "../types";
 import { runChecks } from "./checks";
 import type { History } from "./culprit";
 import { type Hidden, runHiddenTests } from "./hidden-tests";
 import { candidateFiles, type LocatedTest } from "./locate";
 import { checkNeighbours, startsWithWholeSuite } from "./neighbours";
-import { type Reproduced, reproduceTest } from "./reproduce";
+import type { Reproduced } from "./reproduce";
 import { keepFiles, type Rerun, rerunTest, unproven } from "./rerun";
+import { type Alike, rerunInTurn, rerunSideBySide } from "./rerun-alike";
 import type { Outcomes } from "./run-files";
-import { runTarget, widthOf } from "./run-target";
+import { runTarget } from "./run-target";
 import { rerunSplitOff } from "./split-off";
 import { withSuiteBeside } from "./suite-beside";
 import { traceFailure } from "./trace-failure";
@@ -103,9 +104,9 @@ interface Run {
   wholeSuite?: Outcomes;
 }
 
-function note(facts: Account, said: Account): void {
+function note(facts: Account, said: Partial<Account>): void {
   for (const list of ["checked", "notChecked"] as const)
-    facts[list].push(...said[list].filter((sentence) => !facts[list].includes(sentence)));
+    facts[list].push(...(said[list] ?? []).filter((sentence) => !facts[list].includes(sentence)));
 }
 
 function record({ facts, source }: Run, index: number, { proof, miss, swept }: Rerun): void {
@@ -117,68 +118,26 @@ function record({ facts, source }: Run, index: number, { proof, miss, swept }: R
 const isSplit = ({ guard }: GuardedHead, { path }: LocatedTest): boolean =>
   guard.findings.some(({ rule, file }) => rule === "test-split" && file === path);
 
-/** Passes in turn say nothing of failures side by side, so the base's runs are redone in turn too. */
-async function rerunInTurn(
-  { lab, head }: Run,
-  base: Checkout,
-  reproduced: Reproduced,
-  test: LocatedTest,
-  least = 0,
-): Promise<[Reproduced, Rerun]> {
-  const asked = (each: Reproduced): Reproduced => ({ ...each, requiredRuns: Math.max(each.requiredRuns, least) });
-  const first = await rerunTest(lab, head, asked({ ...reproduced, way: { mode: "alone" } }), test);
-  if (first.proof.status !== "PASSED") return [reproduced, first];
-
-  const again = await reproduceTest({ lab, checkout: base, test, ground: {} }, { inTurn: true });
-  if (again.status !== "REPRODUCED") {
-    const reason = `It failed on the base only when its runs went side by side, as the head's could not. ${again.reason}`;
-    return [reproduced, { ...first, proof: unproven(reproduced, "INCONCLUSIVE", reason) }];
-  }
-  const isAlike = again.way.mode === "alone" && !again.way.recipe;
-  const rerun = await rerunTest(lab, head, asked(again), test, isAlike ? first.proof.reruns : []);
-  return [again, { ...rerun, assertions: rerun.assertions ?? first.assertions }];
-}
-
-/** With several tests, one that is not mended would fail the suite's run and waste it. */
-async function starterFor(run: Run, base: Checkout, { name, path }: LocatedTest): Promise<typeof runTarget> {
-  const { lab, head, source, reproduced } = run;
-  const hasRoom = presetOf(lab.options.framework).sideBySide === "workers" && reproduced.length === 1;
-  return hasRoom && (await startsWithWholeSuite(lab, { base, head }, source, { name, path, proven: true }))
-    ? withSuiteBeside((suite) => (run.wholeSuite = suite))
-    : runTarget;
-}
-
-/** Reruns side by side settle it if they all pass, or fail as the base did. Otherwise they are redone in turn. */
-async function rerunAlike(
-  run: Run,
-  base: Checkout,
-  reproduced: Reproduced,
-  test: LocatedTest,
-): Promise<[Reproduced, Rerun]> {
-  const { lab, head, source, facts } = run;
-  const { way, samples } = reproduced;
-  if (!way.sideBySide) return [reproduced, await rerunTest(lab, head, reproduced, test)];
+async function rerunAlike(run: Run, base: Checkout, reproduced: Reproduced, test: LocatedTest): Promise<Alike> {
+  const { lab, head, source } = run;
+  if (!reproduced.way.sideBySide) return { reproduced, rerun: await rerunTest(lab, head, reproduced, test) };
   // The part that was split off may share what the rest does not.
-  if (isSplit(source, test)) return rerunInTurn(run, base, reproduced, test);
-  const first = await rerunTest(lab, head, reproduced, test, [], await starterFor(run, base, test));
-  const signature = first.miss?.signature;
-  if (signature && samples.some((sample) => sample.signature === signature)) return [reproduced, first];
-  if (first.proof.status === "PASSED") {
-    const width = widthOf(lab, test, way);
-    facts.checked.push(`${test.name} ran ${width} at a time, as its runs share no file, port or process.`);
-    return [reproduced, first];
-  }
-
-  const [again, second] = await rerunInTurn(run, base, reproduced, test, first.miss ? SECOND_RERUNS : 0);
-  if (first.miss && second.proof.status === "PASSED")
-    facts.notChecked.push(`${test.name} failed on the head when its runs went side by side, so it was proven in turn.`);
-  return [again, second];
+  if (isSplit(source, test)) return rerunInTurn(lab, { base, head }, reproduced, test);
+  // With several tests, one that is not mended would fail the suite's run and waste it.
+  const hasRoom = presetOf(lab.options.framework).sideBySide === "workers" && run.reproduced.length === 1;
+  const target = { name: test.name, path: test.path, proven: true };
+  const start =
+    hasRoom && (await startsWithWholeSuite(lab, { base, head }, source, target))
+      ? withSuiteBeside((suite) => (run.wholeSuite = suite))
+      : runTarget;
+  return rerunSideBySide(lab, { base, head }, reproduced, test, start);
 }
 
 async function rerunAll(run: Run, base: Checkout): Promise<void> {
   for (const [index, each] of run.reproduced.entries()) {
     if (each.status !== "REPRODUCED" || !each.test) continue;
-    const [reproduced, rerun] = await rerunAlike(run, base, each, each.test);
+    const { reproduced, rerun, ...said } = await rerunAlike(run, base, each, each.test);
+    note(run.facts, said);
     run.reproduced[index] = reproduced;
     record(run, index, rerun);
     // Polling inflates the base's count, so no more is asked than the test's source holds.
