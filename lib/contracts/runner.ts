@@ -145,6 +145,8 @@ export const failureHistory = z.object({
   firstFailingCommit: z.string().nullable(),
   /** Newest first. */
   recent: z.array(outcome),
+  /** One test of each file that ran just before it in this failure's run, the latest first. */
+  ranAfter: z.array(z.object({ file: z.string(), title: z.string() })).optional(),
 });
 export type FailureHistory = z.infer<typeof failureHistory>;
 

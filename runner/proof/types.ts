@@ -34,6 +34,8 @@ export interface Hints {
   /** Its error, and what its trace shows to be late. */
   words?: string;
   failedAt?: readonly string[];
+  /** One test of each file that ran just before it, the latest first. */
+  ranAfter?: readonly Pick<TestTarget, "file" | "title">[];
 }
 
 /** A test as a CI report names it. */

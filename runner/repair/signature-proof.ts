@@ -112,7 +112,11 @@ export async function withProof<Result>(
     tests: group.targets.map((test) => ({
       ...test,
       signature: test.errorPattern ?? test.signature,
-      hints: late.then((words) => ({ words: `${test.error}\n${words}`, failedAt: [test.lastSeen, test.firstSeen] })),
+      hints: late.then((words) => ({
+        words: `${test.error}\n${words}`,
+        failedAt: [test.lastSeen, test.firstSeen],
+        ranAfter: session.work.histories[test.id]?.ranAfter,
+      })),
     })),
     checks: settings.checks,
     scratch: site.paths.proof,

@@ -12,9 +12,10 @@ import type { Recipe } from "./recipe";
 /** What undisturbed runs showed of a test and its surroundings. */
 export interface Survey {
   notes: readonly Note[];
-  /** The other tests of its file, and the nearest other test files. */
+  /** The other tests of its file. */
   titles: readonly string[];
-  files: readonly string[];
+  /** Other test files, in groups that are small enough to run together. */
+  files: readonly string[][];
 }
 
 export interface Candidate {
@@ -89,9 +90,11 @@ function candidatesOfKind(kind: RecipeKind, survey: Survey, hints: Hints, now: D
     case "shuffle":
       return each(5, titles.length > 0 ? [{ shuffle: [] }] : []);
     case "after":
-      return each(5, files.length > 0 ? [{ after: [...files] }] : []);
     case "beside":
-      return each(5, files.length > 0 ? [{ beside: [...files] }] : []);
+      return each(
+        5,
+        files.map((group) => ({ [kind]: group })),
+      );
     case "delay":
       return each(
         1,

@@ -5,7 +5,7 @@ import { isTestFile } from "../../guard";
 import { presetOf, type RecipeKind } from "../../presets";
 import { type Checkout, couldNotRun, type Lab, StepOutOfTime } from "../lab";
 import { isWithin, languageOf } from "../reach";
-import { keyOf, type LocatedTest } from "../steps/locate";
+import { candidateFiles, keyOf, type LocatedTest } from "../steps/locate";
 import { freshSeed, runTarget, type Way } from "../steps/run-target";
 import { fromFolder, type Result } from "../steps/run-tests";
 import { type Candidate, candidatesOf, controlOf, type Survey } from "./candidates";
@@ -53,16 +53,21 @@ export function counts({ signature }: LocatedTest, result: Result): boolean {
   return signature === undefined ? !OUT_OF_TIME.test(result.error ?? "") : result.hasSignature(signature);
 }
 
-function nearestFiles({ lab, checkout, test }: Subject): string[] {
+/** The files that ran just before it in CI, then the nearest. */
+async function otherFiles({ lab, checkout: { tree }, test }: Subject): Promise<string[][]> {
+  const { testFiles } = presetOf(lab.options.framework);
+  const canRun = (path: string): boolean =>
+    path !== test.path &&
+    isWithin(lab.workingDirectory, path) &&
+    languageOf(path) === languageOf(test.path) &&
+    (testFiles?.test(path) ?? isTestFile(path));
   const distance = (path: string): number =>
     posix.relative(posix.dirname(`/${test.path}`), `/${path}`).split("/").length;
-  const { testFiles } = presetOf(lab.options.framework);
-  return [...checkout.tree.entries.keys()]
-    .filter((path) => path !== test.path && isWithin(lab.workingDirectory, path))
-    .filter((path) => languageOf(path) === languageOf(test.path) && (testFiles?.test(path) ?? isTestFile(path)))
-    .sort((a, b) => distance(a) - distance(b))
-    .slice(0, MOST_FILES)
-    .map((path) => fromFolder(lab, path));
+  const inCi = ((await test.hints)?.ranAfter ?? []).flatMap((each) => candidateFiles(tree, lab.workingDirectory, each));
+  const nearest = [...tree.entries.keys()].filter(canRun).sort((a, b) => distance(a) - distance(b));
+  const paths = [inCi.filter(canRun), nearest].flatMap((some) => [...new Set(some)].slice(0, MOST_FILES));
+  const files = [...new Set(paths)].map((path) => fromFolder(lab, path));
+  return [files.slice(0, MOST_FILES), files.slice(MOST_FILES)].filter((group) => group.length > 0);
 }
 
 /** Null if the test does not pass with the hooks loaded and nothing disturbed: no failure under them would mean anything. */
@@ -77,7 +82,7 @@ export async function surveyOf(subject: Subject, kinds: readonly RecipeKind[]): 
   subject.patienceMs = LEAST_PATIENCE_MS + MOST_FILES * (performance.now() - began);
   const others = file?.run.results.filter((each) => each.outcome !== "skipped" && keyOf(each) !== keyOf(test)) ?? [];
   const titles = [...new Set(others.map(({ titlePath }) => titlePath.join(NAME_SEPARATOR)))];
-  return { notes: watched.run.notes, titles, files: nearestFiles(subject) };
+  return { notes: watched.run.notes, titles, files: await otherFiles(subject) };
 }
 
 /** One run. A framework that cannot run a recipe, as an older version may not, or that hangs, has not failed under it. */

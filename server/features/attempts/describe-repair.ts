@@ -19,9 +19,9 @@ import { routes } from "@/lib/routes";
 import { observeFailure } from "@/server/features/evidence";
 import { type Config, getConfig, getServerSettings } from "@/server/features/projects";
 import { asRepair, leaseLapsed, underLease } from "@/server/features/sessions";
-import { recentResults } from "@/server/features/tests";
+import { recentResults, type ReportedFailure } from "@/server/features/tests";
 import { forgeFor } from "@/server/forges";
-import type { Attempt, Db, Deps, Env, Session } from "@/server/platform";
+import type { Attempt, Db, Deps, Env, Failure, Session } from "@/server/platform";
 import { rejectionsOf, resultsOf } from "./lifecycle/store";
 
 /** The project's mode, lowered to what its set-up allows. */
@@ -34,6 +34,9 @@ const STORED_TURNS = 200;
 const EARLIER_ATTEMPTS = 6;
 const RECENT_RESULTS = 20;
 
+const ranAfter = ({ reported }: Pick<Failure, "reported">): number[] =>
+  (reported as ReportedFailure | null)?.ranAfter ?? [];
+
 async function historiesOf(
   db: Db,
   { projectId, branch }: Attempt,
@@ -45,6 +48,8 @@ async function historiesOf(
   });
   const tests = failures.map((failure) => failure.testNumber);
   const results = await recentResults(db, { projectId, branch, tests, limit: RECENT_RESULTS });
+  const others = await db.test.findMany({ where: { projectId, number: { in: failures.flatMap(ranAfter) } } });
+  const names = new Map(others.map(({ number, file, titlePath }) => [number, { file, title: titlePath.at(-1) ?? "" }]));
   return Object.fromEntries(
     failures.map((failure) => [
       failure.id,
@@ -53,6 +58,7 @@ async function historiesOf(
         lastPassingCommit: failure.lastPassCommit,
         firstFailingCommit: failure.firstFailCommit,
         recent: results.get(failure.testNumber)?.map((result) => result.outcome) ?? [],
+        ranAfter: ranAfter(failure).flatMap((number) => names.get(number) ?? []),
       },
     ]),
   );

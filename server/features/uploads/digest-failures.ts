@@ -15,10 +15,14 @@ import type { Signing } from "@/server/features/tests";
 
 const SUMMARY_LENGTH = 300;
 const BATCH = { failures: 1000, characters: 4_000_000 };
+/** The order of files is a hint for a rare flake, which a run with more failures than this is not about. */
+const ORDER_KEPT = { failures: 100, files: 12 };
 
 export interface DigestedFailure {
   /** Its index among the results. */
   position: number;
+  /** The index of one result in each of the files that ran just before it, the latest first. */
+  before?: number[];
   /** Its test's key, with secrets masked. */
   shownKey: string;
   passedOnRetry: boolean;
@@ -37,18 +41,33 @@ export interface DigestedFailure {
 
 type Read = Pick<
   DigestedFailure,
-  "position" | "shownKey" | "passedOnRetry" | "line" | "durationMs" | "retries" | "attachments"
+  "position" | "before" | "shownKey" | "passedOnRetry" | "line" | "durationMs" | "retries" | "attachments"
 > & { error: TestError };
+
+/** Reports list their files in about the order in which they ran. */
+function filesBefore(results: TestResult[], position: number): number[] {
+  const seen = new Set([results[position]?.file]);
+  const found: number[] = [];
+  for (let index = position - 1; index >= 0 && found.length < ORDER_KEPT.files; index--) {
+    const result = results[index];
+    if (!result || result.outcome === "skipped" || seen.has(result.file)) continue;
+    seen.add(result.file);
+    found.push(index);
+  }
+  return found;
+}
 
 /** Serialized, and not yet masked. */
 export function packFailures(results: TestResult[], shownKeyOf: (test: TestResult) => string): Uint8Array[] {
   const batches: Uint8Array[] = [];
   let [batch, characters]: [Read[], number] = [[], 0];
+  let failures = 0;
   results.forEach((result, position) => {
     const { error, outcome, line, durationMs, retries, attachments } = result;
     if (!error) return;
     const [shownKey, passedOnRetry] = [shownKeyOf(result), outcome === "flaky"];
-    batch.push({ position, shownKey, passedOnRetry, line, durationMs, retries, attachments, error });
+    const before = failures++ < ORDER_KEPT.failures ? filesBefore(results, position) : undefined;
+    batch.push({ position, before, shownKey, passedOnRetry, line, durationMs, retries, attachments, error });
     characters += error.message.length + (error.stack?.length ?? 0) + (error.snippet?.length ?? 0);
     if (batch.length < BATCH.failures && characters < BATCH.characters) return;
     batches.push(serialize(batch));
@@ -66,13 +85,14 @@ export interface SignTask {
 export function signFailures({ batch, maskPatterns }: SignTask): Uint8Array {
   const { across } = createMasker({ patterns: maskPatterns });
   const failures = (deserialize(batch) as Read[]).map((read): DigestedFailure => {
-    const { position, shownKey, passedOnRetry, line, durationMs, retries, attachments, error } = read;
+    const { position, before, shownKey, passedOnRetry, line, durationMs, retries, attachments, error } = read;
     const hide = across([error.message, error.stack, error.snippet]);
     const message = hide(error.message);
     // Signed unmasked, as the proof signs its own runs. The hash gives no secret away.
     const { hash: signature, text, withinTest, isPlaced } = readError(error);
     return {
       position,
+      before,
       shownKey,
       passedOnRetry,
       line,

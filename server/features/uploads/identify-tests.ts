@@ -80,7 +80,8 @@ export async function identifyFailures(
     const { signature = failure.signature, pattern = signature } = carried[index] ?? {};
     const { file, titlePath, variant } = failure.test;
     const { withinTest } = failure.signing;
-    const reported = { name: testName(failure.test), file, titlePath, variant, withinTest, pattern };
+    const ranAfter = failure.before?.flatMap((position) => numbers[position] ?? []);
+    const reported = { name: testName(failure.test), file, titlePath, variant, withinTest, pattern, ranAfter };
     return Object.assign(failure, { signature, reported });
   });
 }

@@ -180,6 +180,20 @@ test("a later session is told what an earlier one tried", async ({ server }) => 
   expect(Object.values(work.histories)).toMatchObject([{ recent: ["failed", "failed"] }]);
 });
 
+test("a runner is told the 12 files that ran just before a failure, the latest first", async ({ server }) => {
+  const inFile = (name: string, rest = {}) => ({ title: `of ${name}`, file: `${name}.spec.ts`, ...rest });
+  const early = Array.from({ length: 12 }, (_, index) => inFile(`early-${index}`));
+  const late = [inFile("twice"), inFile("twice", { title: "again" }), inFile("off", { outcome: "skipped" })];
+  // An earlier run has numbered the tests in another order.
+  await run(server, [...late, ...early.toReversed()]);
+  await queuedSession(server, { tests: [...early, ...late, { title: "in its own file" }, BROKEN, inFile("after")] });
+
+  const { work } = await playRunner(server.api);
+
+  const [{ ranAfter }] = Object.values(work.histories);
+  expect(ranAfter).toEqual([inFile("twice", { title: "again" }), ...early.toReversed().slice(0, 11)]);
+});
+
 test("a reader on another server gets the turns after its cursor", async ({ server, start }) => {
   const { sessionId } = await queuedSession(server);
   const runner = await playRunner(server.api);

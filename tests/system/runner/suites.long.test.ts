@@ -112,6 +112,23 @@ test("a pytest class in a subfolder is repaired with only the repository set", a
   expect(attempt.status, attempt.transcript).toBe("fixed");
 });
 
+test("a polluting file far from the test is found, since CI ran it just before", async ({ scene }) => {
+  const near = Array.from({ length: 12 }, (_, index) => [`cart/test_${index}.py`, "def test_it():\n    pass\n"]);
+  const polluter = "import os\n\nclass TestEuro:\n    def test_sets(self):\n        os.environ['COIN'] = 'EUR'\n";
+  const { dir, commit } = await broken(
+    { "pytest.ini": "[pytest]\n", ...Object.fromEntries(near), "money/rates/test_euro.py": polluter },
+    { "cart/test_total.py": "import os\n\ndef test_dollars():\n    assert os.getenv('COIN', 'USD') == 'USD'\n" },
+  );
+  const report = join(scene.root, "report.xml");
+  await execa("pytest-3", [`--junitxml=${report}`, "money", "cart/test_total.py"], { cwd: dir, reject: false });
+  scene.model.use([answer()]);
+  await scene.configure({ repository: dir, mode: "diagnose" });
+  await scene.server.upload(await readFile(report), { project, commit });
+
+  await repair(scene);
+  expect(scene.model.received()).toContain("fails when it runs after money/rates/test_euro.py");
+});
+
 const UNLOADABLE = {
   vitest: {
     files: {

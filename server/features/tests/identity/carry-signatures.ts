@@ -24,6 +24,8 @@ export interface Signing {
 export type ReportedFailure = Pick<Test, "name" | "file" | "titlePath" | "variant"> & {
   withinTest: string;
   pattern: string;
+  /** The number of one test in each of the files that ran just before it, the latest first. */
+  ranAfter?: number[];
 };
 
 type Texts = { message: string; stack: string | null; snippet: string | null };

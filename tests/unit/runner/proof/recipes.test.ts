@@ -11,7 +11,7 @@ const notes = [
   { kind: "call" as const, key: "readFile a b,c.json#1" },
   { kind: "draw" as const, key: "seat.js#1" },
 ];
-const survey = { notes, titles: ["cart › adds"], files: ["b.spec.js"] };
+const survey = { notes, titles: ["cart › adds"], files: [["b.spec.js"]] };
 const kinds = presetOf("playwright").recipes("a.spec.js");
 const recipesFor = (hints = {}, from = survey) => candidatesOf(kinds, from, hints, now).map(({ recipe }) => recipe);
 
