@@ -1,11 +1,12 @@
-// A Jest sequencer that runs a disturbed run's other files before the test's own.
+// A Jest sequencer that runs a disturbed run's other files in their order, and then the test's own.
 import { type Plan, PLAN_VARIABLE } from "./plan";
 
 export default class OthersFirst {
   sort<Test extends { path: string }>(tests: Test[]): Test[] {
     const { others } = JSON.parse(process.env[PLAN_VARIABLE] ?? "{}") as Partial<Plan>;
-    const isOther = ({ path }: Test): number => Number(others?.files.some((file) => path.endsWith(`/${file}`)) ?? 0);
-    return tests.toSorted((a, b) => isOther(b) - isOther(a));
+    const lastFirst = others?.files.toReversed() ?? [];
+    const fromEnd = ({ path }: Test): number => lastFirst.findIndex((file) => path.endsWith(`/${file}`));
+    return tests.toSorted((a, b) => fromEnd(b) - fromEnd(a));
   }
 
   cacheResults(): void {

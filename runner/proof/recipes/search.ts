@@ -1,17 +1,14 @@
 // Looks for a recipe under which a test fails, and shrinks it to the part that matters.
-import { posix } from "node:path";
 import { NAME_SEPARATOR } from "@/lib/contracts/results";
-import { isTestFile } from "../../guard";
 import { presetOf, type RecipeKind } from "../../presets";
 import { type Checkout, couldNotRun, type Lab, StepOutOfTime } from "../lab";
-import { isWithin, languageOf } from "../reach";
-import { candidateFiles, keyOf, type LocatedTest } from "../steps/locate";
+import { keyOf, type LocatedTest } from "../steps/locate";
 import { freshSeed, runTarget, type Way } from "../steps/run-target";
-import { fromFolder, type Result } from "../steps/run-tests";
+import type { Result } from "../steps/run-tests";
 import { type Candidate, candidatesOf, controlOf, type Survey } from "./candidates";
+import { editedFiles, inGroups, likelyFiles, MOST_FILES } from "./other-files";
 import { describeRecipe, modeOf, partsOf, type Recipe, shrinks } from "./recipe";
 
-const MOST_FILES = 12;
 const LEAST_PATIENCE_MS = 60_000;
 /** Any test fails in this way if it is slowed enough. */
 export const OUT_OF_TIME = /Test timed out|Test timeout of \d+ms|Exceeded timeout of|Failed: Timeout >/;
@@ -53,23 +50,6 @@ export function counts({ signature }: LocatedTest, result: Result): boolean {
   return signature === undefined ? !OUT_OF_TIME.test(result.error ?? "") : result.hasSignature(signature);
 }
 
-/** The files that ran just before it in CI, then the nearest. */
-async function otherFiles({ lab, checkout: { tree }, test }: Subject): Promise<string[][]> {
-  const { testFiles } = presetOf(lab.options.framework);
-  const canRun = (path: string): boolean =>
-    path !== test.path &&
-    isWithin(lab.workingDirectory, path) &&
-    languageOf(path) === languageOf(test.path) &&
-    (testFiles?.test(path) ?? isTestFile(path));
-  const distance = (path: string): number =>
-    posix.relative(posix.dirname(`/${test.path}`), `/${path}`).split("/").length;
-  const inCi = ((await test.hints)?.ranAfter ?? []).flatMap((each) => candidateFiles(tree, lab.workingDirectory, each));
-  const nearest = [...tree.entries.keys()].filter(canRun).sort((a, b) => distance(a) - distance(b));
-  const paths = [inCi.filter(canRun), nearest].flatMap((some) => [...new Set(some)].slice(0, MOST_FILES));
-  const files = [...new Set(paths)].map((path) => fromFolder(lab, path));
-  return [files.slice(0, MOST_FILES), files.slice(MOST_FILES)].filter((group) => group.length > 0);
-}
-
 /** Null if the test does not pass with the hooks loaded and nothing disturbed: no failure under them would mean anything. */
 export async function surveyOf(subject: Subject, kinds: readonly RecipeKind[]): Promise<Survey | null> {
   const { lab, checkout, test, ground } = subject;
@@ -82,7 +62,7 @@ export async function surveyOf(subject: Subject, kinds: readonly RecipeKind[]): 
   subject.patienceMs = LEAST_PATIENCE_MS + MOST_FILES * (performance.now() - began);
   const others = file?.run.results.filter((each) => each.outcome !== "skipped" && keyOf(each) !== keyOf(test)) ?? [];
   const titles = [...new Set(others.map(({ titlePath }) => titlePath.join(NAME_SEPARATOR)))];
-  return { notes: watched.run.notes, titles, files: await otherFiles(subject) };
+  return { notes: watched.run.notes, titles, files: inGroups(await likelyFiles(lab, checkout, test)) };
 }
 
 /** One run. A framework that cannot run a recipe, as an older version may not, or that hangs, has not failed under it. */
@@ -169,6 +149,17 @@ export async function* findRecipes(subject: Subject, survey: Survey): AsyncGener
 const countsOnHead: typeof counts = (test, result) =>
   counts(test, result) || counts({ ...test, signature: undefined }, result);
 
+/** A test that disturbs another may have been moved to any file. */
+async function movedTests(subject: Subject, recipe: Recipe, survey: Survey): Promise<Candidate[]> {
+  const kind = recipe.beside ? "beside" : (recipe.after ?? recipe.shuffle) && "after";
+  if (!kind || !kindsFor(subject).includes(kind)) return [];
+  const tried = recipe[kind] ? survey.files.flat() : [];
+  const edited = (await editedFiles(subject.lab, subject.checkout, subject.test)).filter(
+    (file) => !tried.includes(file),
+  );
+  return candidatesOf([kind], { ...survey, files: inGroups(edited) }, {}, new Date());
+}
+
 /**
  * A patch may only move the weak spot: to another call, date or boundary. So the head is searched anew, with every
  * recipe of the kinds that worked on the base, each for at least as many runs as a failure took there.
@@ -182,7 +173,8 @@ export async function sweep(
   const survey = kinds.length > 0 ? await surveyOf(subject, kinds) : { notes: [], titles: [], files: [] };
   if (!survey) return null;
   const tally = { passed: 0, unclear: 0 };
-  for (const candidate of candidatesOf(kinds, survey, (await subject.test.hints) ?? {}, new Date())) {
+  const alike = candidatesOf(kinds, survey, (await subject.test.hints) ?? {}, new Date());
+  for (const candidate of [...alike, ...(await movedTests(subject, recipe, survey))]) {
     const tries = Math.max(candidate.tries, Math.round(runsPerFailure));
     const found = await tryCandidate(subject, { ...candidate, tries }, countsOnHead);
     if (typeof found !== "string") return { ...tally, found };

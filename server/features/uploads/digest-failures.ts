@@ -44,14 +44,17 @@ type Read = Pick<
   "position" | "before" | "shownKey" | "passedOnRetry" | "line" | "durationMs" | "retries" | "attachments"
 > & { error: TestError };
 
+/** pytest names a class after its module, where other frameworks name a file. */
+const fileOf = (result?: TestResult): string | undefined => result?.file.replace(/(\.[A-Z]\w*)+$/, "");
+
 /** Reports list their files in about the order in which they ran. */
 function filesBefore(results: TestResult[], position: number): number[] {
-  const seen = new Set([results[position]?.file]);
+  const seen = new Set([fileOf(results[position])]);
   const found: number[] = [];
   for (let index = position - 1; index >= 0 && found.length < ORDER_KEPT.files; index--) {
     const result = results[index];
-    if (!result || result.outcome === "skipped" || seen.has(result.file)) continue;
-    seen.add(result.file);
+    if (!result || result.outcome === "skipped" || seen.has(fileOf(result))) continue;
+    seen.add(fileOf(result));
     found.push(index);
   }
   return found;

@@ -113,11 +113,17 @@ test("a pytest class in a subfolder is repaired with only the repository set", a
 });
 
 test("a polluting file far from the test is found, since CI ran it just before", async ({ scene }) => {
-  const near = Array.from({ length: 12 }, (_, index) => [`cart/test_${index}.py`, "def test_it():\n    pass\n"]);
-  const polluter = "import os\n\nclass TestEuro:\n    def test_sets(self):\n        os.environ['COIN'] = 'EUR'\n";
+  const dozen = Array.from({ length: 12 }, (_, index) => index);
+  const sets = (coin: string) => `import os\n\ndef test_sets():\n    os.environ['COIN'] = '${coin}'\n`;
+  const classes = dozen.map((index) => `class Test${index}:\n    def test_it(self):\n        pass\n`).join("");
   const { dir, commit } = await broken(
-    { "pytest.ini": "[pytest]\n", ...Object.fromEntries(near), "money/rates/test_euro.py": polluter },
-    { "cart/test_total.py": "import os\n\ndef test_dollars():\n    assert os.getenv('COIN', 'USD') == 'USD'\n" },
+    {
+      ...Object.fromEntries(dozen.map((index) => [`cart/test_${index}.py`, sets("USD")])),
+      ...{ "pytest.ini": "[pytest]\n", "money/test_dollar.py": sets("USD"), "money/test_euro.py": sets("EUR") },
+    },
+    {
+      "cart/test_total.py": `import os\n${classes}def test_dollars():\n    assert os.getenv('COIN', 'USD') == 'USD'\n`,
+    },
   );
   const report = join(scene.root, "report.xml");
   await execa("pytest-3", [`--junitxml=${report}`, "money", "cart/test_total.py"], { cwd: dir, reject: false });
@@ -126,7 +132,7 @@ test("a polluting file far from the test is found, since CI ran it just before",
   await scene.server.upload(await readFile(report), { project, commit });
 
   await repair(scene);
-  expect(scene.model.received()).toContain("fails when it runs after money/rates/test_euro.py");
+  expect(scene.model.received()).toContain("fails when it runs after money/test_euro.py");
 });
 
 const UNLOADABLE = {

@@ -126,6 +126,31 @@ test("a race that is split off into a new test is met there, behind an earlier t
   });
 });
 
+test.for(["after:test_euro.py", "shuffle:test_sets"])(
+  "a polluter that is moved far away is met there: %s",
+  async (recipe) => {
+    const polluter = "def test_sets():\n    os.environ['COIN'] = 'EUR'\n";
+    const victim = "def test_dollars():\n    assert 'COIN' not in os.environ\n";
+    const home = recipe.startsWith("after") ? "test_euro.py" : "test_total.py";
+    const files = { "test_total.py": `import os\n${victim}`, "test_euro.py": "import os\ndef test_it():\n    pass\n" };
+    const near = Array.from({ length: 12 }, (_, index) => [`test_${index}.py`, "def test_it():\n    pass\n"]);
+    const repository = await createRepository({
+      ...Object.fromEntries(near),
+      ...files,
+      [home]: files[home] + polluter,
+    });
+    await repository.patch([
+      { file: home, write: files[home] },
+      { file: "x/y/test_rates.py", write: `import os\n${polluter}` },
+    ]);
+    const flags = ["--file", "test_total.py", "--title", "test_dollars", "--recipe", recipe];
+    expect(await verifyAsJson(repository.dir, flags)).toMatchObject({
+      status: "FAILED",
+      reason: expect.stringContaining("still fails when it runs after x/y/test_rates.py"),
+    });
+  },
+);
+
 test("in the sandbox too, and the command that Claude is given fails in the same way", async () => {
   const { dir } = await createRepository(RACE);
   const found = await search(dir, "latest.test.mjs", "the later wins", { executor: confinedExecutor });
