@@ -44,7 +44,8 @@ export function pathsOf(request: RunRequest, place: RunPlace): string[] {
   return (request.kind === "test" ? filesOf(request) : request.files).map((file) => join(place.folder, file));
 }
 
-export const jestLike: Pick<Preset, "report" | "readDetails" | "recipes" | "sideBySide"> = {
+export const jestLike: Pick<Preset, "report" | "readDetails" | "recipes" | "sideBySide" | "everyRunLists"> = {
+  everyRunLists: true,
   sideBySide: "processes",
   recipes: () => [...NODE_RECIPES, "shuffle", "after", "beside"],
   report: { name: "report.json", pathsFromConfig: true, explainsExit: true },

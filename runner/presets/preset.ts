@@ -93,6 +93,8 @@ export interface Preset {
   protectedFiles?: RegExp;
   /** Matchers such as `toBeVisible` wait for a page, and so must be awaited. */
   hasWebMatchers?: boolean;
+  /** A run of one test reports the rest of its file as skipped, and `canRepeat` reads no listing. */
+  everyRunLists?: boolean;
   /** It follows `place.trace`. */
   recordsTraces?: boolean;
   /** A command that shows that the framework starts. */

@@ -51,6 +51,9 @@ export function candidateFiles(tree: Tree, workingDirectory: string, target: Tes
   return [];
 }
 
+export const titlesOf = ({ title, titlePath }: Pick<TestTarget, "title" | "titlePath">): readonly string[] =>
+  titlePath?.length ? titlePath : title.split(/ [›>] /);
+
 /** Reports join titles with " › ", " > " or a space. */
 const flatten = (titles: readonly string[]): string =>
   titles
@@ -67,7 +70,7 @@ export function nameOf(file: string, test: TestName): string {
 
 /** The tests that a title means: a whole path wins over the end of one. More than one title path is ambiguous. */
 export function matchTitle<T extends TestName>(tests: readonly T[], target: TestTarget): T[] {
-  const given = target.titlePath?.length ? target.titlePath : target.title.split(/ [›>] /);
+  const given = titlesOf(target);
   // JUnit puts the file, suite or class in front, and often repeats them in the name.
   const mayLeadWithSuite = target.titlePath?.length ? given.length : Number(/\.\w+$/.test(given[0] ?? "")) + 1;
   const spellings = given.slice(0, mayLeadWithSuite).map((_, from) => flatten(given.slice(from)));
@@ -108,12 +111,14 @@ const quoted = (names: readonly string[]): string =>
     .map((name) => `\n  ${name}`)
     .join("");
 
+export type Listing = Pick<TestRun, "results" | "errors" | "canRepeat">;
+
 /** Asks the framework which test a target means. With no variant given, each of the test's variants is one. */
 export async function locate(
   lab: Lab,
   base: Checkout,
   target: TestTarget,
-  listings: Map<string, TestRun>,
+  listings: Map<string, Listing>,
 ): Promise<LocatedTest[]> {
   if (isStep(target)) {
     const test = { titlePath: [checkFor(lab, target.title).name], variant: "", path: STEP_FILE };

@@ -19,9 +19,10 @@ import {
   wantsRecipe,
 } from "../stopping-rule";
 import type { TestReproduction, TestTarget } from "../types";
-import { isWhole, locate, type LocatedTest } from "./locate";
-import { commandOf, fewest, runTarget, sampleOf, type Way, widthOf } from "./run-target";
-import type { Result, TestRun } from "./run-tests";
+import { isWhole, type Listing, locate, type LocatedTest } from "./locate";
+import { type FirstRuns, runAsNamed } from "./run-as-named";
+import { commandOf, fewest, runTarget, sampleOf, type TargetRuns, type Way, widthOf } from "./run-target";
+import type { Result } from "./run-tests";
 
 export interface Reproduced extends TestReproduction {
   test: LocatedTest | null;
@@ -53,13 +54,14 @@ function verdictOf(result: Result, test: LocatedTest, { recipe }: Series["way"])
   return isSought ? "failed" : "other";
 }
 
-/** Adds runs to a series until `decide` asks for no more. */
+/** Adds runs to a series until `decide` asks for no more. `made` is its first batch, if that has run already. */
 async function extend<End extends { kind: string }>(
   { lab, checkout, test }: Subject,
   { way, runs, before, kept, assertions }: Series,
   decide: () => Extract<BaseDecision, { kind: "run" }> | End,
+  made?: Promise<TargetRuns>,
 ): Promise<End> {
-  for (;;) {
+  for (; ; made = undefined) {
     const decision = decide();
     if (!("atMost" in decision)) return decision;
     const { mode, atMost } = decision;
@@ -69,7 +71,7 @@ async function extend<End extends { kind: string }>(
     const size = Math.max(FAILURES_NEEDED - before.failed, Math.min(10, Math.floor(runs.length / 3)));
     const how = { ...way, mode };
     const most = Math.min(Math.max(size, widthOf(lab, test, how)), atMost, cap - runs.length);
-    const batch = await runTarget(lab, checkout, test, how, most);
+    const batch = await (made ?? runTarget(lab, checkout, test, how, most));
     let worthKeeping = false;
     for (const [index, result] of batch.results.entries()) {
       if (before.failed === FAILURES_NEEDED) break;
@@ -206,15 +208,19 @@ async function searchRecipes(whole: Subject, plain: Series): Promise<Reproduced 
  * Runs side by side slow each other, which can cause a failure or hide one. So they count only if they all fail, and
  * not for lack of time. If they all pass, that counts too, and the search goes on in turn. Otherwise it starts anew.
  */
-async function beginSideBySide(subject: Subject): Promise<Series> {
+async function beginSideBySide(subject: Subject, made?: Promise<TargetRuns>): Promise<Series> {
   const series = newSeries({ sideBySide: true });
   if (widthOf(subject.lab, subject.test, { ...series.way, mode: "alone" }) === 1) return newSeries();
   const { runs, before, kept } = series;
   try {
-    await extend(subject, series, () =>
-      before.failed === runs.length && runs.length < FAILURES_NEEDED
-        ? { kind: "run", mode: "alone", atMost: FAILURES_NEEDED - runs.length }
-        : { kind: "end" },
+    await extend(
+      subject,
+      series,
+      () =>
+        before.failed === runs.length && runs.length < FAILURES_NEEDED
+          ? { kind: "run", mode: "alone", atMost: FAILURES_NEEDED - runs.length }
+          : { kind: "end" },
+      made,
     );
   } catch (error) {
     if (!couldNotRun(error)) throw error;
@@ -230,7 +236,7 @@ async function beginSideBySide(subject: Subject): Promise<Series> {
 /** `earlier` is a test with the same cause: its recipe is tried, and neither search is made at length again. */
 export async function reproduceTest(
   subject: Subject,
-  { earlier, inTurn }: { earlier?: Reproduced; inTurn?: boolean },
+  { earlier, inTurn, firstRuns }: { earlier?: Reproduced; inTurn?: boolean; firstRuns?: FirstRuns | null },
 ): Promise<Reproduced> {
   const { recipe: given, shortSearch, pinSeed } = subject.lab.options;
   const isGlance = shortSearch === true || isWhole(subject.test);
@@ -242,7 +248,7 @@ export async function reproduceTest(
       const { recipe, seed } = parseRecipe(given);
       return await measure(subject, { ...wayOf(recipe), ...(pinSeed && { seed }) });
     }
-    if (!inTurn) plain = await beginSideBySide(subject);
+    if (!inTurn) plain = await beginSideBySide(subject, firstRuns?.(subject.test));
     const early = await extend<Ending | { kind: "search" }>(subject, plain, () => {
       const decision = decide();
       return decision.kind === "run" && wantsRecipe(plain.runs) ? { kind: "search" } : decision;
@@ -287,13 +293,14 @@ export function notRun(target: TestTarget, reason: string): Reproduced {
 }
 
 export async function reproduceAll(lab: Lab, base: Checkout): Promise<Reproduced[]> {
-  const listings = new Map<string, TestRun>();
+  const listings = new Map<string, Listing>();
   const done: Reproduced[] = [];
   for (const target of lab.options.tests) {
     try {
+      const firstRuns = await runAsNamed(lab, base, target, listings);
       for (const test of await locate(lab, base, target, listings)) {
         const earlier = done.find((each) => each.before.runs > 0);
-        done.push(await reproduceTest({ lab, checkout: base, test, ground: {} }, { earlier }));
+        done.push(await reproduceTest({ lab, checkout: base, test, ground: {} }, { earlier, firstRuns }));
       }
     } catch (error) {
       if (!(error instanceof Inconclusive)) throw error;

@@ -4,7 +4,7 @@ import type { AddressInfo } from "node:net";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { execa } from "execa";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { plainExecutor } from "@/runner/executors";
 import { planEnv } from "@/runner/presets";
 import { openProof } from "@/runner/proof";
@@ -108,6 +108,25 @@ hasCores("runs that share nothing go side by side, as many of them as in turn", 
     ...{ status: "PASSED", before: { runs: 3, failed: 3 }, after: { runs: 10, failed: 0 } },
     checked: expect.arrayContaining([expect.stringMatching(/ran \d at a time/)]),
   });
+});
+
+hasCores.for([
+  { title: "sum › adds", status: "REPRODUCED", runs: 3 },
+  { title: "adds", status: "REPRODUCED", runs: 3 },
+  { title: "is not there", status: "INCONCLUSIVE", runs: 0 },
+])("the first runs stand in for the listing, given the title $title", async ({ title, status, runs }) => {
+  const source = `import { describe, expect, test } from "vitest";
+    describe("sum", () => test("adds", () => expect(1 - 2).toBe(3)));`;
+  const { dir } = await createHistory({ ...project(""), "sum.test.js": source });
+  const run = vi.fn(plainExecutor.run);
+  const proof = await openProof({
+    ...{ repository: dir, base: "HEAD", executor: { ...plainExecutor, run }, borrowPackages: true },
+    ...{ framework: "vitest", tests: [{ file: "sum.test.js", title }] },
+  });
+  const { tests } = await proof.reproduce().finally(proof.close);
+  expect(tests).toMatchObject([{ status, before: { runs, failed: runs } }]);
+  const commands = run.mock.calls.map(([{ command }]) => String(command));
+  expect(new Set(commands.map((command) => command.includes("(?!)")))).toEqual(new Set([false]));
 });
 
 hasCores("a fix whose runs would collide is proven in turn", async () => {
