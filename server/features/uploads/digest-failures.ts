@@ -53,9 +53,10 @@ function filesBefore(results: TestResult[], position: number): number[] {
   const found: number[] = [];
   for (let index = position - 1; index >= 0 && found.length < ORDER_KEPT.files; index--) {
     const result = results[index];
-    if (!result || result.outcome === "skipped" || seen.has(fileOf(result))) continue;
-    seen.add(fileOf(result));
-    found.push(index);
+    if (!result || result.outcome === "skipped" || seen.has(result.file)) continue;
+    const file = fileOf(result);
+    if (!seen.has(file)) found.push(index);
+    seen.add(file).add(result.file);
   }
   return found;
 }
